@@ -3,26 +3,26 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .assumptions import box_m, mahalanobis, mardia, shapiro
-from .classifiers import LDA, QDA, fit_lda, fit_qda
-from .datasets import load_crabs, load_penguins
-from .decisions import priors_and_costs
-from .errors import DataError
-from .evaluation import chance_criteria, confusion, error_rates
-from .exercises import check
-from .fisher import Fisher, fit_fisher
-from .matrices import (
+from .checks.errors import DataError
+from .course.datasets import load_crabs, load_penguins
+from .course.exercises import check
+from .course.sampling import sample_for
+from .reading import file_rows, new_cases, prepare, read_table, ungrouped
+from .report.showing import part, show, show_equations
+from .stats.assumptions import box_m, mahalanobis, mardia, shapiro
+from .stats.classifiers import LDA, QDA, fit_lda, fit_qda
+from .stats.decisions import priors_and_costs
+from .stats.evaluation import chance_criteria, confusion, error_rates
+from .stats.fisher import Fisher, fit_fisher
+from .stats.matrices import (
     between_scatter,
     group_covariances,
     group_means,
     pooled_covariance,
     within_scatter,
 )
-from .reading import file_rows, new_cases, prepare, read_table, ungrouped
-from .report import part, show, show_equations
-from .sampling import sample_for
-from .selection import equal_means, stepwise
-from .validation import holdout, leave_one_out
+from .stats.selection import equal_means, stepwise
+from .stats.validation import holdout, leave_one_out
 
 if TYPE_CHECKING:
     from . import plots

@@ -6,7 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from .folders import COURSE
+from .course.folders import COURSE
 
 # The solved homework lies deeper than these patterns reach.
 CONTENTS = [

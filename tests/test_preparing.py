@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lda_helpers.errors import DataError
+from lda_helpers import DataError
 from lda_helpers.reading import file_rows, new_cases, prepare, read_table, ungrouped
 
 

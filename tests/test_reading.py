@@ -14,7 +14,7 @@ import pytest
 import xlwt
 from support import memory_below
 
-from lda_helpers.errors import DataError
+from lda_helpers import DataError
 from lda_helpers.reading import file_rows, limits, prepare, read_table
 
 HEADER = ["species", "length", "mass"]

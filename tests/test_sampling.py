@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import lda_helpers as lh
-from lda_helpers.sampling import sample_for
+from lda_helpers.course.sampling import sample_for
 
 # Made without Python. For rows 0-99, and again for rows 100-199:
 #   for i in $(seq 0 99); do echo "$(printf ab123:$i | sha256sum) $i"; done | sort | head -4

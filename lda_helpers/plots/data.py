@@ -9,9 +9,9 @@ import pandas as pd
 from matplotlib.cbook import boxplot_stats
 from matplotlib.patches import Patch
 
-from ..assumptions import mahalanobis
-from ..errors import DataError
-from ..inputs import Labels, Sample, Table, checked
+from ..checks.errors import DataError
+from ..checks.inputs import Labels, Sample, Table, checked
+from ..stats.assumptions import mahalanobis
 from . import style
 from .style import COLOURS, TEXT, Units, label, with_unit, wrap
 

@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from ..classifiers import fit_lda
-from ..errors import DataError, listing
-from ..evaluation import confusion
-from ..fisher import fit_fisher
-from ..inputs import Labels, Sample, Table, checked
-from ..matrices import summarise
+from ..checks.errors import DataError, listing
+from ..checks.inputs import Labels, Sample, Table, checked
+from ..stats.classifiers import fit_lda
+from ..stats.evaluation import confusion
+from ..stats.fisher import fit_fisher
+from ..stats.matrices import summarise
 from . import style
 from .results import mistakes
 from .style import Units, label, legend, with_unit

@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
-from ..classifiers import LDA, Classifier
-from ..decisions import Costs, Priors, checked_priors
-from ..errors import DataError
-from ..fisher import Fisher
-from ..inputs import Labels, Table, as_labels, check_pairing, checked
+from ..checks.errors import DataError
+from ..checks.inputs import Labels, Table, as_labels, check_pairing, checked
+from ..checks.priors import Costs, Priors, checked_priors
+from ..stats.classifiers import LDA, Classifier
+from ..stats.fisher import Fisher
 from . import style
 from .style import TEXT, Units, label, legend, panel, wrap
 

@@ -12,8 +12,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter
 
-from ..errors import DataError
-from ..inputs import Labels, Sample, Table, checked
+from ..checks.errors import DataError
+from ..checks.inputs import Labels, Sample, Table, checked
 
 Units = str | Mapping[Any, str] | None
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, listing
+from ..checks.errors import DataError, listing
 from .cells import (
     NO_RESULT,
     is_number,

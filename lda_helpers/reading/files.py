@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..errors import MAX_GROUPS, DataError, listing
+from ..checks.errors import MAX_GROUPS, DataError, listing
 from .cells import (
     column_mark,
     common_mark,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import MAX_GROUPS, DataError, listing
+from ..checks.errors import MAX_GROUPS, DataError, listing
 from .cells import (
     tidy,
 )

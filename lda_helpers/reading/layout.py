@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
+from ..checks.errors import DataError
 from .cells import is_number, mostly_numbers, tidy
 
 

@@ -1,6 +1,6 @@
 """How large a file may be."""
 
-from ..errors import DataError
+from ..checks.errors import DataError
 
 MAX_MEGABYTES = 200
 MAX_CELLS = 20_000_000

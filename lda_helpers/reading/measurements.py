@@ -6,7 +6,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
+from ..checks.errors import DataError
 from .cells import (
     NO_RESULT,
     OPEN,

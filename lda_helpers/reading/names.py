@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import DataError, listing
+from ..checks.errors import DataError, listing
 
 
 def tidy_name(text: object) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, listing
+from ..checks.errors import DataError, listing
 from .groups import group_labels, plain_labels
 from .measurements import read_measurements
 from .names import find_column, find_predictors, from_dicts

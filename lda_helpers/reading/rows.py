@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import listing
+from ..checks.errors import listing
 from .layout import Source
 
 

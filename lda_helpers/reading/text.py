@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, listing
+from ..checks.errors import DataError, listing
 from .cells import (
     is_number,
     mostly_numbers,

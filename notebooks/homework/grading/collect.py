@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution
 
-from lda_helpers.sampling import normalise_id
+from lda_helpers.course.sampling import normalise_id
 
 from .submission import CannotMark, Submission
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ..checks.errors import DataError
+from ..checks.inputs import Labels, Table
 from .distributions import f_p
-from .errors import DataError
-from .inputs import Labels, Table
 from .matrices import summarise
 from .whitening import require_spread
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ..checks.errors import DataError, listing
+from ..checks.inputs import Labels, Table, blocks
 from .distributions import chi2_p, f_p
-from .errors import DataError, listing
-from .inputs import Labels, Table, blocks
 from .matrices import summarise
 from .whitening import require_spread
 

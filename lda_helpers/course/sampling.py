@@ -5,7 +5,7 @@ from numbers import Integral
 
 import pandas as pd
 
-from .errors import DataError, listing
+from ..checks.errors import DataError, listing
 
 
 def sample_for(student_id: str | int, table: pd.DataFrame, group: str, size: int) -> pd.DataFrame:

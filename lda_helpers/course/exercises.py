@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .display import boxed
-from .errors import listing
+from ..checks.errors import listing
+from ..display import boxed
 
 TOLERANCE = 6e-4  # relative; rounding to four significant digits moves a number by 5e-4 at most
 

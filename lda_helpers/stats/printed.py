@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from .decisions import as_floats, check_names
-from .errors import MAX_GROUPS, DataError, listing
-from .inputs import Table, as_frame, as_numbers
+from ..checks.errors import MAX_GROUPS, DataError, listing
+from ..checks.inputs import Table, as_frame, as_numbers
+from ..checks.priors import as_floats, check_names
 from .whitening import Whitening, whiten
 
 

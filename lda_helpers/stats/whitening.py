@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .errors import DataError, listing
+from ..checks.errors import DataError, listing
 
 COLLINEAR = 1e-11  # an eigenvalue of the correlation matrix below this counts as 0
 

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..checks.errors import DataError, listing
+from ..checks.inputs import Labels, Sample, Table, as_codes, as_labels, blocks
+from ..checks.priors import Costs, Priors, checked_costs, checked_priors
+from ..display import Result
 from .classifiers import as_predictions, fit_lda, fit_qda, quadratic_scores
-from .decisions import Costs, Priors, checked_costs, checked_priors, decide, posteriors
-from .display import Result
-from .errors import DataError, listing
-from .inputs import Labels, Sample, Table, as_codes, as_labels, blocks
+from .decisions import decide, posteriors
 from .matrices import Summary, summarise
 
 FRAGILE = 1e-4  # where the update keeps less than this share of |W|, we refit instead

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import pandas as pd
 
-from .display import boxed, plain_html, table_forms
-from .errors import DataError
+from ..checks.errors import DataError
+from ..display import boxed, plain_html, table_forms
 
 
 def show(table: pd.DataFrame | pd.Series, title: str = "") -> None:

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .errors import DataError, listing
-from .inputs import Labels, Sample, Table, checked
+from ..checks.errors import DataError, listing
+from ..checks.inputs import Labels, Sample, Table, checked
 from .whitening import Whitening, whiten
 
 ROUNDING = 1e-13  # a spread this small, relative to the mean, is only rounding error

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .decisions import Costs, Priors, check_names, checked_costs, checked_priors, decide, posteriors
-from .display import Result
-from .errors import DataError, listing
-from .inputs import Labels, Table, blocks, checked_cases
+from ..checks.errors import DataError, listing
+from ..checks.inputs import Labels, Table, blocks, checked_cases
+from ..checks.priors import Costs, Priors, check_names, checked_costs, checked_priors
+from ..display import Result
+from .decisions import decide, posteriors
 from .matrices import summarise
 from .printed import checked_covariance, checked_means
 from .whitening import Whitening

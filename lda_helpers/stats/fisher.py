@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..checks.errors import DataError, listing
+from ..checks.inputs import Labels, Table, checked_cases
+from ..checks.priors import Costs, Priors, checked_costs, checked_priors
+from ..display import Result
 from .classifiers import as_predictions
-from .decisions import Costs, Priors, checked_costs, checked_priors, decide
-from .display import Result
+from .decisions import decide
 from .distributions import chi2_p
-from .errors import DataError, listing
-from .inputs import Labels, Table, checked_cases
 from .matrices import Summary, summarise
 
 

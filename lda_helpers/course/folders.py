@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parent.parent
 # They lie inside an installed package, and beside the package in the project's own folder.
 COURSE = PACKAGE if (PACKAGE / "data").is_dir() else PACKAGE.parent

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ..checks.errors import DataError, listing
+from ..checks.inputs import Labels, as_codes, as_labels, check_pairing
 from .distributions import chi2_p
-from .errors import DataError, listing
-from .inputs import Labels, as_codes, as_labels, check_pairing
 
 
 def confusion(actual: Labels, predicted: Labels) -> pd.DataFrame:

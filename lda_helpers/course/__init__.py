@@ -1,0 +1,1 @@
+"""The data sets, the exercises and their keys, each student's rows, and the student's copies."""

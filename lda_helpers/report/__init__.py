@@ -1,0 +1,1 @@
+"""Tables, written-out tests, the Word export and the Indonesian wording."""
