@@ -1,31 +1,37 @@
 """Discriminant analysis for students. Read any function in a notebook with `lh.name??`."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
+from . import plots
 from .checks.errors import DataError
 from .course.datasets import load_crabs, load_penguins
 from .course.exercises import check
 from .course.sampling import sample_for
 from .reading import file_rows, new_cases, prepare, read_table, ungrouped
 from .report.showing import part, show, show_equations
-from .stats.assumptions import box_m, mahalanobis, mardia, shapiro
-from .stats.classifiers import LDA, QDA, fit_lda, fit_qda
-from .stats.decisions import priors_and_costs
-from .stats.evaluation import chance_criteria, confusion, error_rates
-from .stats.fisher import Fisher, fit_fisher
-from .stats.matrices import (
+from .stats import (
+    LDA,
+    QDA,
+    Fisher,
     between_scatter,
+    box_m,
+    chance_criteria,
+    confusion,
+    equal_means,
+    error_rates,
+    fit_fisher,
+    fit_lda,
+    fit_qda,
     group_covariances,
     group_means,
+    holdout,
+    leave_one_out,
+    mahalanobis,
+    mardia,
     pooled_covariance,
+    priors_and_costs,
+    shapiro,
+    stepwise,
     within_scatter,
 )
-from .stats.selection import equal_means, stepwise
-from .stats.validation import holdout, leave_one_out
-
-if TYPE_CHECKING:
-    from . import plots
 
 __all__ = [
     "DataError",
@@ -66,10 +72,3 @@ __all__ = [
     "ungrouped",
     "within_scatter",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    """Matplotlib is slow to import, so `lh.plots` loads when it is first used."""
-    if name == "plots":
-        return import_module(".plots", __name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

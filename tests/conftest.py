@@ -2,6 +2,7 @@ import os
 
 import matplotlib
 import pytest
+from jupyter_lab import lab, visit  # noqa: F401 (fixtures)
 
 import lda_helpers as lh
 

@@ -205,7 +205,7 @@ def test_other_right_answers_pass(hw, question, old, new):
     "cheat",
     [
         "def direction(X, y): return lh.fit_lda(X, y).coefficients @ [1, -1]",
-        "from lda_helpers.stats.classifiers import fit_lda as f\n"
+        "from lda_helpers.stats import fit_lda as f\n"
         "def other(X, y): return f(X, y).coefficients @ [1, -1]\n"
         "def direction(X, y): return other(X, y)",
         "a = lh.fit_lda(X, y).coefficients @ [1, -1]\ndef direction(X, y): return a",

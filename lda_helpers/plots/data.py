@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 
 from ..checks.errors import DataError
 from ..checks.inputs import Labels, Sample, Table, checked
-from ..stats.assumptions import mahalanobis
+from ..stats import mahalanobis
 from . import style
 from .style import COLOURS, TEXT, Units, label, with_unit, wrap
 

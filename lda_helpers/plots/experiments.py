@@ -9,9 +9,7 @@ from matplotlib.lines import Line2D
 
 from ..checks.errors import DataError, listing
 from ..checks.inputs import Labels, Sample, Table, checked
-from ..stats.classifiers import fit_lda
-from ..stats.evaluation import confusion
-from ..stats.fisher import fit_fisher
+from ..stats import confusion, fit_fisher, fit_lda
 from ..stats.matrices import summarise
 from . import style
 from .results import mistakes

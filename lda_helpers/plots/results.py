@@ -13,8 +13,7 @@ from matplotlib.lines import Line2D
 from ..checks.errors import DataError
 from ..checks.inputs import Labels, Table, as_labels, check_pairing, checked
 from ..checks.priors import Costs, Priors, checked_priors
-from ..stats.classifiers import LDA, Classifier
-from ..stats.fisher import Fisher
+from ..stats import LDA, QDA, Fisher
 from . import style
 from .style import TEXT, Units, label, legend, panel, wrap
 
@@ -99,7 +98,7 @@ def territories(
 
 
 def regions(
-    model: Classifier, X: Table, y: Labels, units: Units = None, ax: Axes | None = None
+    model: LDA | QDA, X: Table, y: Labels, units: Units = None, ax: Axes | None = None
 ) -> Axes:
     """The decision regions of an LDA or QDA that was fitted on two predictors."""
     sample, alone, ax = style.plane(X, y), ax is None, panel(ax)
@@ -144,7 +143,7 @@ def mistakes(y: Labels, predicted: Labels) -> np.ndarray:
 
 
 def shade_regions(
-    ax: Axes, model: Classifier, predictors: pd.Index, groups: pd.Index
+    ax: Axes, model: LDA | QDA, predictors: pd.Index, groups: pd.Index
 ) -> pd.DataFrame:
     """Classify a fine grid over the panel, and tint it by group. Gives each region's middle."""
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
