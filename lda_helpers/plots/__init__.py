@@ -6,9 +6,12 @@
 from .data import boxes, pairs, qq, scatter
 from .experiments import changing_units, moving_boundary, projection, turning
 from .results import discriminant, error_chart, histogram, regions, territories
+from .style import COLOURS, MARKERS, theme
 from .widgets import sliders
 
 __all__ = [
+    "COLOURS",
+    "MARKERS",
     "boxes",
     "changing_units",
     "discriminant",
@@ -22,5 +25,6 @@ __all__ = [
     "scatter",
     "sliders",
     "territories",
+    "theme",
     "turning",
 ]

@@ -13,7 +13,7 @@ from ..checks.errors import DataError
 from ..checks.inputs import Labels, Sample, Table, checked
 from ..stats import mahalanobis
 from . import style
-from .style import COLOURS, TEXT, Units, label, with_unit, wrap
+from .style import COLOURS, TEXT, Units, label, say, with_unit, wrap
 
 
 def boxes(X: Table, y: Labels, units: Units = None) -> np.ndarray:
@@ -73,7 +73,7 @@ def pairs(X: Table, y: Labels, units: Units = None, colours: Sequence[str] = COL
             for k, rows in enumerate(shown):
                 dots = places[rows, j], places[rows, i]
                 ax.plot(*dots, ms=dot_size, alpha=0.7, **style.marker(k, colours))
-        label(ax, x=names[j] * (i == p - 1), y=(names[i] if i else "count") * (j == 0))
+        label(ax, x=names[j] * (i == p - 1), y=(names[i] if i else say("count")) * (j == 0))
         ax.yaxis.label.set(rotation=0, ha="right", va="center")
         ax.locator_params(nbins=3)
         ax.tick_params(labelbottom=i == p - 1, labelleft=j == 0)
@@ -91,7 +91,7 @@ def _jittered(values: np.ndarray) -> tuple[np.ndarray, list[tuple[Any, object]]]
         if 1 < len(levels) <= min(10, len(column) / 3):
             step = np.diff(np.sort(levels)).min()
             column += step * np.random.RandomState(len(note)).uniform(-0.25, 0.25, len(column))
-            note.append((Patch(visible=False), "equal values are spread a little"))
+            note.append((Patch(visible=False), say("equal values are spread a little")))
     return places, note[:1]
 
 
@@ -122,7 +122,7 @@ def qq(X: Table, y: Labels) -> np.ndarray:
         quantiles = chdtri(len(sample.predictors), 1 - (i + 0.5) / n)
         ax.plot(quantiles, distances[i], gid="points", **style.marker(k))
         ax.axline((quantiles[0], quantiles[0]), slope=1, color="#444444", linestyle="--")
-        label(ax, "chi-square quantile", "squared distance D²", wrap(group))
+        label(ax, say("chi-square quantile"), say("squared distance D²"), wrap(group))
     return axes
 
 

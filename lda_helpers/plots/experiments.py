@@ -9,11 +9,10 @@ from matplotlib.lines import Line2D
 
 from ..checks.errors import DataError, listing
 from ..checks.inputs import Labels, Sample, Table, checked
-from ..stats import confusion, fit_fisher, fit_lda
-from ..stats.matrices import summarise
+from ..stats import confusion, fit_fisher, fit_lda, pooled_covariance
 from . import style
 from .results import mistakes
-from .style import Units, label, legend, with_unit
+from .style import Units, label, legend, say, with_unit
 
 
 def projection(X: Table, y: Labels, units: Units = None, ax: Axes | None = None) -> Axes:
@@ -35,28 +34,34 @@ def turning(X: Table, y: Labels, angle: float, units: Units = None) -> np.ndarra
 
     ratio = (distance between the two mean scores)^2 / pooled variance of the scores.
     """
-    sample, summary = _two_groups(X, y), summarise(X, y)
+    sample = _two_groups(X, y)
+    means = fit_lda(X, y).means.to_numpy()  # the fit refuses a direction with no spread
+    S = pooled_covariance(X, y).to_numpy()
     angles = np.append(np.linspace(0, 180, 721), angle % 180 if angle != 180 else 180)
     directions = np.c_[np.cos(np.radians(angles)), np.sin(np.radians(angles))]
-    summary.pooled_whitening()  # refuses a direction with no spread
-    gaps = directions @ (summary.means[0] - summary.means[1])
-    ratios = gaps**2 / ((directions @ summary.S) * directions).sum(axis=1)
+    gaps = directions @ (means[0] - means[1])
+    ratios = gaps**2 / ((directions @ S) * directions).sum(axis=1)
     axes = plane, scores, curve = _panels(3, width_ratios=[2, 1.25, 1])
     keys = style.points(plane, sample, size=5)
     keys += _shadows(plane, sample, directions[-1])
     plane.set_aspect("equal", adjustable="datalim")
-    style.label_plane(plane, sample, units, f"angle {angle:g}°")
+    style.label_plane(plane, sample, units, say("angle {angle:g}°", angle=angle))
     style.bars(scores, sample.values @ directions[-1], sample, bins=24)
     label(
         scores,
-        with_unit("shadow", units if isinstance(units, str) else None),
-        "count",
-        "the shadows",
+        with_unit(say("shadow"), units if isinstance(units, str) else None),
+        say("count"),
+        say("the shadows"),
     )
     curve.plot(angles[:-1], ratios[:-1], color="#444444", lw=2)
     curve.plot(angles[-1], ratios[-1], "o", color=style.colour(5), ms=12, gid="ratio")
     curve.set_xticks([0, 90, 180])
-    label(curve, "angle (degrees)", "Fisher's ratio", f"ratio {ratios[-1]:.2f}")
+    label(
+        curve,
+        say("angle (degrees)"),
+        say("Fisher's ratio"),
+        say("ratio {ratio:.2f}", ratio=ratios[-1]),
+    )
     _legend_on_top(axes, keys)
     return axes
 
@@ -81,16 +86,29 @@ def moving_boundary(
     if not np.isclose(h, halfway := a @ lda.means.mean()):
         keys += _boundary(plane, a, halfway, sample, ":", "halfway")
     style.label_plane(
-        plane, sample, units, f"prior of {second}: {prior:g}; cost of missing one: {cost:g}"
+        plane,
+        sample,
+        units,
+        say(
+            "prior of {group}: {prior:g}; cost of missing one: {cost:g}",
+            group=second,
+            prior=prior,
+            cost=cost,
+        ),
     )
     table = confusion(y, predicted).to_numpy()
     bars = errors.bar([0, 1], [table[0, 1], table[1, 0]], color=style.COLOURS[:2])
     errors.bar_label(bars, **style.TEXT)
     errors.set_xticks(
-        [0, 1], [f"{first}\ncalled {second}", f"{second}\ncalled {first}"], **style.TEXT
+        [0, 1],
+        [
+            say("{actual}\ncalled {predicted}", actual=a, predicted=b)
+            for a, b in [(first, second), (second, first)]
+        ],
+        **style.TEXT,
     )
     errors.set_ylim(0, 1.1 * table.sum(axis=1).max())
-    label(errors, y="errors")
+    label(errors, y=say("errors"))
     _legend_on_top(axes, keys)
     return axes
 
@@ -111,7 +129,7 @@ def changing_units(X: Table, y: Labels, column: object, factor: float) -> np.nda
     lengths = np.linalg.norm(fisher.coefficients, axis=0)
     axes = _panels(2)
     for ax, scale, name in zip(
-        axes, [lengths, 1], ["unit length", "unit variance (LDA)"], strict=True
+        axes, [lengths, 1], [say("unit length"), say("unit variance (LDA)")], strict=True
     ):
         scores, centroids = (
             (fisher.transform(changed) / scale).to_numpy(),
@@ -121,9 +139,12 @@ def changing_units(X: Table, y: Labels, column: object, factor: float) -> np.nda
         keys = style.points(ax, checked(scores, sample.codes), wrong)
         (marks,) = ax.plot(*centroids[:, :2].T, "X", mfc="white", mec="k", ms=13, mew=1.5)
         ax.set_aspect("equal", adjustable="datalim")
-        label(ax, "LD1", "LD2", f"{name}: {wrong.sum()} errors")
+        label(ax, "LD1", "LD2", say("{rule}: {errors} errors", rule=name, errors=wrong.sum()))
     rings = keys[len(sample.groups)][0]
-    keys = style.group_keys(sample.groups) + [(rings, "misclassified"), (marks, "centroid")]
+    keys = style.group_keys(sample.groups) + [
+        (rings, say("misclassified")),
+        (marks, say("centroid")),
+    ]
     _legend_on_top(axes, keys)
     return axes
 
@@ -161,7 +182,7 @@ def _shadows(ax: Axes, sample: Sample, direction: np.ndarray) -> list[tuple[Any,
         rays = np.stack([sample.values[rows], shadows, np.nan * shadows], axis=1)
         some = rays[:: len(rows) // 6 + 1].reshape(-1, 2)
         ax.plot(*some.T, color=style.colour(k), lw=0.7, alpha=0.5, zorder=0)
-    return [(axis, "axis, with shadows")]
+    return [(axis, say("axis, with shadows"))]
 
 
 def _boundary(
@@ -173,4 +194,4 @@ def _boundary(
     ends = centre + a * (h - a @ centre) / (a @ a) + np.outer([-reach, reach], [a[1], -a[0]])
     line = Line2D(*ends.T, color="k", linestyle=dashes, lw=1.8, gid=name)
     ax.add_artist(line)
-    return [(line, name)]
+    return [(line, say(name))]

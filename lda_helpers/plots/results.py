@@ -15,7 +15,7 @@ from ..checks.inputs import Labels, Table, as_labels, check_pairing, checked
 from ..checks.priors import Costs, Priors, checked_priors
 from ..stats import LDA, QDA, Fisher
 from . import style
-from .style import TEXT, Units, label, legend, panel, wrap
+from .style import TEXT, Units, label, legend, panel, say, wrap
 
 HALO = [patheffects.withStroke(linewidth=3.5, foreground="white")]
 
@@ -34,8 +34,8 @@ def histogram(
     keys = style.bars(ax, sample.values[:, 0], sample, cutoff=cutoff)
     if cutoff is not None:
         line = ax.axvline(cutoff, color="k", ls="--", lw=2, gid="cut-off")
-        keys.append((line, f"cut-off {cutoff:z.4g}"))
-    label(ax, xlabel, "count")
+        keys.append((line, say("cut-off {cutoff:z.4g}", cutoff=cutoff)))
+    label(ax, say("score") if xlabel == "score" else xlabel, say("count"))
     legend(ax, keys)
     return ax
 
@@ -52,12 +52,12 @@ def discriminant(
     sample, ax = checked(scores.to_numpy(), y), panel(ax)
     if scores.shape[1] == 1:
         legend(ax, style.bars(ax, sample.values[:, 0], sample) + _centroids(ax, centroids))
-        label(ax, "LD1", "count")
+        label(ax, "LD1", say("count"))
         return ax
     keys = style.points(ax, sample, None if predicted is None else mistakes(y, predicted))
     for k in range(len(sample.groups)):
         _ellipse(ax, sample.values[sample.rows(k)], style.colour(k))
-    keys += [*_centroids(ax, centroids), (Line2D([], [], color="#444444"), "95% ellipse")]
+    keys += [*_centroids(ax, centroids), (Line2D([], [], color="#444444"), say("95% ellipse"))]
     centres = centroids.to_numpy()
     if all(
         np.linalg.norm(a - b) > max(2, np.ptp(centres) / 4) for a, b in combinations(centres, 2)
@@ -106,7 +106,12 @@ def regions(
     keys = style.points(ax, sample, wrong)
     ax.margins(0.3)  # the boundaries bend most where the data end
     shade_regions(ax, model, sample.predictors, sample.groups)
-    style.label_plane(ax, sample, units, f"{type(model).__name__}: {wrong.sum()} errors")
+    style.label_plane(
+        ax,
+        sample,
+        units,
+        say("{rule}: {errors} errors", rule=type(model).__name__, errors=wrong.sum()),
+    )
     below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 2}
     legend(ax, keys, **({} if alone else below))
     return ax
@@ -127,11 +132,11 @@ def error_chart(rates: pd.DataFrame, ax: Axes | None = None) -> Axes:
             ec="#333333",
             hatch=hatch,
         )
-        ax.bar_label(bars, fmt="%.1f%%", padding=3, **TEXT)
+        ax.bar_label(bars, fmt=lambda rate: say("{rate:.1f}%", rate=rate), padding=3, **TEXT)
         keys.append((bars[0], name))
     ax.set_xticks(range(len(rates)), [wrap(name) for name in rates.index], **TEXT)
     ax.set_ylim(0, max(1, 120 * rates.max().max()))
-    label(ax, y="error rate (%)")
+    label(ax, y=say("error rate (%)"))
     legend(ax, keys)
     return ax
 
@@ -166,7 +171,10 @@ def shade_regions(
 
 def _axis_names(fisher: Fisher) -> list[str]:
     shares = fisher.proportions.iloc[:2]
-    return [f"{axis} ({share:.0%} of the separation)" for axis, share in shares.items()]
+    return [
+        say("{axis} ({share:.0%} of the separation)", axis=axis, share=share)
+        for axis, share in shares.items()
+    ]
 
 
 def _centroids(ax: Axes, centroids: pd.DataFrame) -> list[tuple[Any, object]]:
@@ -174,7 +182,7 @@ def _centroids(ax: Axes, centroids: pd.DataFrame) -> list[tuple[Any, object]]:
     cross: dict[str, Any] = {"marker": "X", "ms": 14, "mec": "k", "mew": 1.5, "ls": "", "zorder": 4}
     for k, centre in enumerate(centroids.to_numpy()):
         ax.plot(*[*centre, 0][:2], mfc=style.colour(k), clip_on=False, gid="centroid", **cross)
-    return [(Line2D([], [], mfc="white", **cross), "centroid")]
+    return [(Line2D([], [], mfc="white", **cross), say("centroid"))]
 
 
 def _name(ax: Axes, name: object, place: np.ndarray) -> None:

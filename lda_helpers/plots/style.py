@@ -1,7 +1,11 @@
 """The parts that every figure shares: colours, markers, labels and legends."""
 
+import string
 import textwrap
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -10,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import EngFormatter
+from matplotlib.ticker import EngFormatter, ScalarFormatter
 
 from ..checks.errors import DataError
 from ..checks.inputs import Labels, Sample, Table, checked
@@ -18,11 +22,112 @@ from ..checks.inputs import Labels, Sample, Table, checked
 Units = str | Mapping[Any, str] | None
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, with a darker yellow.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#A89F00")
-MARKERS = "o^sDvP*<>"
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#A89F00"]
+MARKERS = ["o", "^", "s", "D", "v", "P", "*", "<", ">"]
 HATCHES = ("", "///", "...", "\\\\\\")
 TEXT: dict[str, Any] = {"fontsize": 14, "parse_math": False}  # so that $a$ stays $a$
 MOST_POINTS, MOST_RINGS = 2000, 250  # more would only hide each other
+THEME: dict[Any, Any] = {
+    "axes.prop_cycle": plt.cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "figure.figsize": (9.5, 4.6),
+    "font.size": 14,
+    "axes.labelsize": 14,
+    "axes.titlesize": 14,
+    "legend.fontsize": 13,
+    "legend.title_fontsize": 13,
+    "legend.frameon": False,
+    "xtick.labelsize": 12,
+    "ytick.labelsize": 12,
+}
+
+# Every word that a figure draws by itself.
+PHRASES = (
+    "count",
+    "score",
+    "centroid",
+    "95% ellipse",
+    "misclassified",
+    "misclassified ({errors})",
+    "{errors} misclassified, too many to mark",
+    "{drawn} of {n} rows drawn",
+    "equal values are spread a little",
+    "chi-square quantile",
+    "squared distance D²",
+    "cut-off {cutoff:z.4g}",
+    "{axis} ({share:.0%} of the separation)",
+    "{rule}: {errors} errors",
+    "error rate (%)",
+    "{rate:.1f}%",
+    "errors",
+    "boundary",
+    "halfway",
+    "axis, with shadows",
+    "shadow",
+    "the shadows",
+    "angle {angle:g}°",
+    "angle (degrees)",
+    "Fisher's ratio",
+    "ratio {ratio:.2f}",
+    "prior of {group}: {prior:g}; cost of missing one: {cost:g}",
+    "{actual}\ncalled {predicted}",
+    "unit length",
+    "unit variance (LDA)",
+)
+_WORDS: ContextVar[Mapping[str, str] | None] = ContextVar("words", default=None)
+_DECIMAL = ContextVar("decimal", default=".")
+
+
+def theme() -> None:
+    """Give your own seaborn and Matplotlib figures these colours, and text for a projector.
+
+    For the marker shapes, pass `markers=lh.plots.MARKERS[:3]`, with one for each group.
+    """
+    plt.rcParams.update(THEME)
+    quiet_seaborn()
+
+
+def quiet_seaborn() -> None:
+    """seaborn 0.13's box plots use an option that Matplotlib 3.11 warns about. They still work."""
+    warnings.filterwarnings("ignore", "vert: bool", module="seaborn")
+
+
+@contextmanager
+def wording(words: Mapping[str, str], decimal: str = ".") -> Iterator[None]:
+    """In this block, figures look up each of `PHRASES` in `words`, and use this decimal mark."""
+    tokens = _WORDS.set(words), _DECIMAL.set(decimal)
+    try:
+        yield
+    finally:
+        _WORDS.reset(tokens[0])
+        _DECIMAL.reset(tokens[1])
+
+
+def say(phrase: str, **values: Any) -> str:
+    """One of `PHRASES`, in the present wording and with its values filled in."""
+    return _Filler().format((_WORDS.get() or {}).get(phrase, phrase), **values)
+
+
+class _Filler(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)  # only a number has a format, so names keep their dots
+        return text.replace(".", _DECIMAL.get()) if format_spec else text
+
+
+class _Ticks(ScalarFormatter):
+    """Numbers along an axis, with the decimal mark that held when the figure was made."""
+
+    def __init__(self) -> None:
+        super().__init__(useOffset=False)
+        self.decimal = _DECIMAL.get()
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        if max(np.abs(values), default=0) > 1e5:  # 20M, and not 2 with a 1e7
+            texts = EngFormatter(sep="").format_ticks(values)
+        else:
+            texts = super().format_ticks(values)
+        return [text.replace(".", self.decimal) for text in texts]
 
 
 def colour(k: int, colours: Sequence[str] = COLOURS) -> str:
@@ -69,8 +174,8 @@ def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:
     ax.set_title(title, y=1, **TEXT)
     ax.tick_params(labelsize=12)
     for axis in (ax.xaxis, ax.yaxis):
-        if np.ptp(axis.get_view_interval()) > 1e5:
-            axis.set_major_formatter(EngFormatter(sep=""))  # 20M, and not 2 with a 1e7
+        if isinstance(axis.get_major_formatter(), ScalarFormatter):
+            axis.set_major_formatter(_Ticks())
     ax.spines["top"].set_visible(False)
     ax.spines["right"].set_visible(False)
 
@@ -110,7 +215,8 @@ def shown_rows(sample: Sample) -> list[np.ndarray]:
 
 def thinning_note(sample: Sample, shown: list[np.ndarray]) -> list[tuple[Any, object]]:
     drawn, n = sum(map(len, shown)), len(sample.codes)
-    return [(Patch(visible=False), f"{drawn} of {n} rows drawn")] if drawn < n else []
+    note = say("{drawn} of {n} rows drawn", drawn=drawn, n=n)
+    return [(Patch(visible=False), note)] if drawn < n else []
 
 
 def plane(X: Table, y: Labels) -> Sample:
@@ -142,10 +248,10 @@ def points(
 
 def _rings(ax: Axes, places: np.ndarray, size: float, errors: int) -> tuple[Any, object]:
     if len(places) > MOST_RINGS:
-        return Patch(visible=False), f"{errors} misclassified, too many to mark"
+        return Patch(visible=False), say("{errors} misclassified, too many to mark", errors=errors)
     size, width = (2 * size, 1.4) if len(places) <= 25 else (1.4 * size, 0.5)
     (rings,) = ax.plot(*places.T, "ko", ms=size, mfc="none", mew=width, gid="misclassified")
-    return rings, f"misclassified ({errors})"
+    return rings, say("misclassified ({errors})", errors=errors)
 
 
 def bars(
