@@ -1,20 +1,42 @@
 """What the figures draw. nbval does not look at pictures, so these tests do."""
 
+import ast
+import re
+import warnings
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.colors import to_rgb
+import seaborn as sns
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 from numpy.testing import assert_allclose
 from scipy.stats import chi2
-from support import made_up
+from support import ROOT, made_up
 
 import lda_helpers as lh
+from lda_helpers.plots.style import PHRASES, wording
 
 
 def drawn(ax, name):
-    return [line.get_xydata() for line in ax.lines if line.get_gid() == name]
+    """The coordinates of each line with this name, or of each colour of its points."""
+    found = [line.get_xydata() for line in ax.lines if line.get_gid() == name]
+    for dots in (dots for dots in ax.collections if dots.get_gid() == name):
+        shades = np.array([to_hex(shade[:3]).upper() for shade in dots.get_facecolors()])
+        found += [dots.get_offsets()[shades == c].data for c in lh.plots.COLOURS if c in shades]
+    return found
+
+
+def histograms(ax):
+    """The counts and the edges of each histogram, read from its outline."""
+    for outline in ax.collections:
+        path = outline.get_paths()[0]
+        edges, steps = np.unique(path.vertices[:, 0].round(9)), np.arange(0.5, 200)
+        middles = (edges[1:] + edges[:-1]) / 2
+        counts = [path.contains_points(np.c_[0 * steps + x, steps]).sum() for x in middles]
+        yield np.array(counts), edges
 
 
 def texts(axes):
@@ -39,7 +61,7 @@ def test_discriminant_plot(penguins):
 
 def test_one_axis_becomes_a_histogram(crabs):
     ax = lh.plots.discriminant(lh.fit_fisher(*crabs), *crabs)
-    assert [patch.get_data().values.sum() for patch in ax.patches] == [100, 100]
+    assert [counts.sum() for counts, _ in histograms(ax)] == [100, 100]
     assert_allclose([c[0, 0] for c in drawn(ax, "centroid")], [2.6112, -2.6112], atol=1e-4)
 
 
@@ -48,8 +70,7 @@ def test_no_bar_straddles_the_cut_off(cutoff, crabs):
     X, y = crabs
     ax = lh.plots.histogram(X["FL"], y, cutoff)
     assert drawn(ax, "cut-off")[0][0, 0] == cutoff
-    for patch in ax.patches:
-        counts, edges, _ = patch.get_data()
+    for _, (counts, edges) in zip("BO", histograms(ax), strict=True):
         assert counts.sum() == 100 and (cutoff == 99 or np.isclose(edges, cutoff).any())
 
 
@@ -63,7 +84,7 @@ def test_regions_have_the_colour_of_the_predicted_group(fit, penguins):
         pixel = image[
             int((up - bottom) / (top - bottom) * 400), int((across - left) / (right - left) * 600)
         ]
-        assert_allclose(pixel[:3], to_rgb(given.lines[k].get_color()))
+        assert_allclose(pixel[:3], to_rgb(given.get_legend().legend_handles[k].get_color()))
 
 
 def test_shadows_fall_at_right_angles_and_the_boundary_is_a_tie(crabs):
@@ -108,7 +129,7 @@ def test_boxes_pairs_and_qq_draw_the_data(penguins):
     medians = [[m[0, 0] for m in drawn(ax, "median")] for ax in lh.plots.boxes(X, y)]
     assert_allclose(medians, X.groupby(y).median().T)
     gentoo = X[y == "Gentoo"]
-    assert_allclose(lh.plots.pairs(X, y)[3, 1].lines[2].get_xydata(), gentoo.iloc[:, [1, 3]])
+    assert_allclose(drawn(lh.plots.pairs(X, y)[3, 1], "points")[2], gentoo.iloc[:, [1, 3]])
     quantiles, D2 = drawn(lh.plots.qq(X, y)[2], "points")[0].T
     assert_allclose(quantiles, chi2.ppf((np.arange(119) + 0.5) / 119, 4))
     assert np.all(np.diff(D2) >= 0) and np.isclose(D2.sum(), 118 * 4)
@@ -126,21 +147,69 @@ def test_a_large_sample_is_thinned_and_says_so():
     assert "2000 of 20000 rows drawn" in [t.get_text().replace("\n", " ") for t in texts(ax)]
 
 
-@pytest.mark.parametrize(
-    "figure", ["boxes", "pairs", "qq", "histogram", "discriminant", "territories", "regions"]
-)
-def test_labels_appear_as_typed(figure):
+FIGURES = {
+    "boxes": lambda X, y: (X, y),
+    "pairs": lambda X, y: (X, y),
+    "qq": lambda X, y: (X, y),
+    "scatter": lambda X, y: (X, y),
+    "histogram": lambda X, y: (X.iloc[:, 0], y, 0.25),
+    "discriminant": lambda X, y: (lh.fit_fisher(X, y), X, y, y),
+    "territories": lambda X, y: (lh.fit_fisher(X, y),),
+    "regions": lambda X, y: (lh.fit_lda(X, y), X, y),
+    "error_chart": lambda X, y: (X.groupby(y).std() / 100,),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("figure", FIGURES)
+def test_labels_appear_as_typed_and_all_other_words_are_translated(figure):
     X, y = made_up(0, p=2)
-    names = ["<b>x</b>", r"$\nope$", "_other"]
-    X.columns, y = [r"$\bad$", "_w"], y.map(dict(zip(["g0", "g1", "g2"], names, strict=True)))
-    arguments = {
-        "histogram": (X["_w"], y),
-        "discriminant": (lh.fit_fisher(X, y), X, y),
-        "territories": (lh.fit_fisher(X, y),),
-        "regions": (lh.fit_lda(X, y), X, y),
-    }
-    shown = texts(getattr(lh.plots, figure)(*arguments.get(figure, (X, y))))
+    names, columns = ["<b>{x}</b> 1.5", r"$\nope$", "_other"], [r"$\bad$", "_w"]
+    X.columns, y = columns, y.map(dict(zip(["g0", "g1", "g2"], names, strict=True)))
+    before = dict(plt.rcParams), list(warnings.filters)
+    with wording({phrase: f"~{phrase}" for phrase in PHRASES}, decimal=","):
+        axes = getattr(lh.plots, figure)(*FIGURES[figure](X / 4, y))
+    shown = texts(axes)  # a notebook draws the figure after the block has ended
     assert set(names) <= {text.get_text() for text in shown if not text.get_parse_math()}
+    for text in {text.get_text() for text in shown} - {*names, *columns}:
+        assert re.fullmatch(r"~[^.]+|−?[\d,]*|LD\d", text)
+    assert (dict(plt.rcParams), warnings.filters) == before
+
+
+def test_the_list_of_phrases_is_what_the_figures_say():
+    said = {"boundary", "halfway"}  # said through a variable
+    for path in (ROOT / "lda_helpers" / "plots").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say":
+                said |= {word.value for word in node.args if isinstance(word, ast.Constant)}
+    assert said == set(PHRASES)
+
+
+def test_the_theme_colours_seaborn_and_silences_one_warning(penguins):
+    X, y = penguins
+    with plt.rc_context(), warnings.catch_warnings(record=True) as shown:
+        warnings.simplefilter("always")
+        lh.plots.theme()
+        ax = sns.boxplot(x=X["body_mass"], y=y, hue=y, saturation=1)
+        warnings.warn("another", DeprecationWarning, stacklevel=1)
+    assert [to_hex(box.get_fc()).upper() for box in ax.patches] == lh.plots.COLOURS[:3]
+    assert ax.xaxis.label.get_fontsize() == 14
+    assert [str(warning.message) for warning in shown] == ["another"]
+
+
+def test_millions_are_written_out():
+    X, y = made_up(0, p=1)
+    assert "2M" in [text.get_text() for text in texts(lh.plots.histogram(X * 1e6, y))]
+
+
+@pytest.mark.parametrize("figure", ["pairs", "histogram", "discriminant"])
+def test_a_long_legend_covers_and_squeezes_no_panel(figure):
+    X, y = made_up(0, n=120, g=8)
+    axes = getattr(lh.plots, figure)(*FIGURES[figure](X, y + " of the southern highlands"))
+    page = texts(axes)[0].figure
+    (box,) = (legend.get_window_extent() for legend in page.findobj(Legend))
+    assert not any(box.overlaps(ax.bbox) for ax in page.axes) and box.y0 >= 0
+    assert max(ax.bbox.y1 for ax in page.axes) - min(ax.bbox.y0 for ax in page.axes) > 3 * page.dpi
 
 
 def test_a_slider_redraws_and_leaves_no_figure_open(crabs):
@@ -165,6 +234,6 @@ def test_with_one_axis_the_territories_meet_at_the_cutting_score(crabs):
 def test_ratings_are_spread_but_stay_nearest_to_their_own_value():
     X, y = made_up(0, p=2)
     X["v0"] = X["v0"].round()
-    dots = lh.plots.pairs(X, y)[1, 0].lines[0].get_xydata()
+    dots = drawn(lh.plots.pairs(X, y)[1, 0], "points")[0]
     assert len(set(dots[:, 0])) == len(dots)
     assert_allclose(np.c_[dots[:, 0].round(), dots[:, 1]], X[y == "g0"])

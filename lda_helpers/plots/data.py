@@ -1,19 +1,20 @@
 """Figures that show the data, before any rule is built."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from matplotlib.cbook import boxplot_stats
-from matplotlib.patches import Patch
+import seaborn as sns
+from scipy.stats import chi2
 
 from ..checks.errors import DataError
 from ..checks.inputs import Labels, Sample, Table, checked
 from ..stats import mahalanobis
-from . import style
-from .style import COLOURS, TEXT, Units, label, say, with_unit, wrap
+from . import layers, style
+from .style import COLOURS, Keys, Units, label, say, with_unit, wrap
 
 
 def boxes(X: Table, y: Labels, units: Units = None) -> np.ndarray:
@@ -21,108 +22,119 @@ def boxes(X: Table, y: Labels, units: Units = None) -> np.ndarray:
     sample = _at_most(36, checked(X, y))
     p, g = len(sample.predictors), len(sample.groups)
     names = [wrap(group) for group in sample.groups]
-    lines = max(name.count("\n") + 1 for name in names)
-    axes = style.grid(p, min(p, 2 if p <= 4 else 3), 0.9 + g * (0.1 + 0.22 * lines), sharey=True)
-    members = [sample.rows(k) for k in range(g)]
+    lines = style.lines(names)
+    axes = style.grid(p, min(p, 2 if p <= 4 else 3), 0.8 + g * max(0.33, 0.2 * lines))
     for ax, name, column in zip(axes, sample.predictors, sample.values.T, strict=True):
-        for k, rows in enumerate(members):
-            _box(ax, k, boxplot_stats(column[rows])[0])
+        with warnings.catch_warnings():
+            style.quiet_seaborn()
+            sns.boxplot(
+                x=column,
+                y=sample.codes,
+                orient="y",
+                native_scale=True,
+                width=0.65,
+                linecolor="#333333",
+                medianprops={"color": "k", "linewidth": 2.5, "gid": "median"},
+                ax=ax,
+            )
+        drawn = ax.containers[0]
+        for k, (box, beyond) in enumerate(zip(drawn.boxes, drawn.fliers, strict=True)):
+            box.set_facecolor(style.colour(k))
+            beyond.set(marker=style.shape(k), mfc=style.colour(k), mew=0)
         ax.locator_params(axis="x", nbins=4)
-        label(ax, x=wrap(with_unit(name, units), 28))
-    axes[0].set_ylim(g - 0.5, -0.5)
-    for ax in axes:
-        ax.set_yticks(range(g), names, **TEXT)
+        label(ax, x=wrap(with_unit(name, units), 24))
+        ax.set_yticks(
+            range(g), names, fontsize=14 if lines == 1 else 12, linespacing=0.95, parse_math=False
+        )
+        ax.tick_params(labelleft=ax.get_subplotspec().is_first_col())
+        ax.set_ylim(g - 0.5, -0.5)
     return axes
-
-
-def _box(ax: plt.Axes, k: int, box: dict) -> None:
-    """The middle half as a bar, the median, the whiskers, and the points beyond them."""
-    shade = style.colour(k)
-    ax.plot([box["whislo"], box["whishi"]], [k, k], color="#444444", zorder=1)
-    ax.barh(k, box["iqr"], 0.65, box["q1"], color=shade, zorder=2)[0].sticky_edges.x.clear()
-    ax.plot([box["med"]] * 2, [k - 0.32, k + 0.32], "k", lw=2.5, gid="median", zorder=3)
-    ax.plot(box["fliers"], np.full(len(box["fliers"]), k), **style.marker(k))
 
 
 def pairs(X: Table, y: Labels, units: Units = None, colours: Sequence[str] = COLOURS) -> np.ndarray:
     """A scatter plot for each pair of up to 8 predictors, with histograms on the diagonal."""
     sample = _at_most(8, checked(X, y))
-    p, shown = len(sample.predictors), style.shown_rows(sample)
+    p, shown = len(sample.predictors), layers.shown_rows(sample)
     names = [wrap(with_unit(name, units), 15) for name in sample.predictors]
-    name_height = 0.24 * max(name.count("\n") + 1 for name in names)  # in inches
-    size = (11, max(3.2, max(0.95, name_height + 0.1) * p) + name_height + 0.8)
-    figure = plt.figure(figsize=size)
-    cells = figure.add_gridspec(
-        p,
-        p,
-        left=0.2,
-        right=0.98 if p > 3 else 0.75,
-        bottom=(0.45 + name_height) / size[1],
-        top=0.98,
-        wspace=0.08,
-        hspace=0.1,
-    )
     places, note = _jittered(sample.values)
+    keys = style.group_keys(sample.groups, colours) + layers.thinning_note(sample, shown) + note
+    cells = _corner(p, names, keys)
     axes = np.full((p, p), None)
-    dot_size = np.clip(50 / np.sqrt(sum(map(len, shown))), 2.5, 7)
+    dot_size = np.clip(50 / np.sqrt(len(shown)), 2.5, 7)
     for i, j in np.transpose(np.tril_indices(p)).tolist():
-        ax = axes[i, j] = figure.add_subplot(cells[i, j], sharex=axes[j, j])
+        ax = axes[i, j] = cells.figure.add_subplot(cells[i, j], sharex=axes[j, j])
         if i == j:
-            style.bars(ax, sample.values[:, j], sample, colours, bins=18)
+            layers.bars(ax, sample.values[:, j], sample, colours, bins=18)
         else:
-            for k, rows in enumerate(shown):
-                dots = places[rows, j], places[rows, i]
-                ax.plot(*dots, ms=dot_size, alpha=0.7, **style.marker(k, colours))
+            layers.dots(ax, places[shown][:, [j, i]], sample.codes[shown], dot_size, colours)
         label(ax, x=names[j] * (i == p - 1), y=(names[i] if i else say("count")) * (j == 0))
         ax.yaxis.label.set(rotation=0, ha="right", va="center")
-        ax.locator_params(nbins=3)
+        ax.locator_params(nbins=3, steps=[1, 2, 5, 10])
         ax.tick_params(labelbottom=i == p - 1, labelleft=j == 0)
-    keys = style.group_keys(sample.groups, colours) + style.thinning_note(sample, shown) + note
-    style.legend(figure, keys, loc="upper right", ncols=-(-len(keys) // 12))
     return axes
 
 
-def _jittered(values: np.ndarray) -> tuple[np.ndarray, list[tuple[Any, object]]]:
+def _corner(p: int, names: list[str], keys: Keys) -> Any:
+    """A figure with its legend and p x p cells. Fixed margins draw much faster than a PairGrid."""
+    name_height = 0.24 * style.lines(names)  # in inches, like the other lengths
+    cells_height = max(3.2, max(1.1, name_height + 0.1) * p)
+    crowded = style.legend_height(keys) > 0.5 * cells_height  # then the legend goes on top
+    above, below = 0.15 + crowded * style.legend_height(keys, 3), 0.6 + name_height
+    height = above + cells_height + below
+    figure = plt.figure(figsize=(style.WIDTH if p <= 5 else 11, height))
+    style.legend(figure, keys, loc="upper right", ncols=3 if crowded else 1)
+    return figure.add_gridspec(
+        p,
+        p,
+        left=0.22,
+        right=0.98 if p > 2 or crowded else 0.72,
+        bottom=below / height,
+        top=1 - above / height,
+        wspace=0.08,
+        hspace=0.1,
+    )
+
+
+def _jittered(values: np.ndarray) -> tuple[np.ndarray, Keys]:
     """Spread out a column with few values, such as answers from 1 to 5, so that all points show."""
     places = values.copy()
-    note: list[tuple[Any, object]] = []
+    note: Keys = []
     for column in places.T:
         levels = pd.unique(column)
         if 1 < len(levels) <= min(10, len(column) / 3):
             step = np.diff(np.sort(levels)).min()
             column += step * np.random.RandomState(len(note)).uniform(-0.25, 0.25, len(column))
-            note.append((Patch(visible=False), say("equal values are spread a little")))
+            note += style.note(say("equal values are spread a little"))
     return places, note[:1]
 
 
 def scatter(X: Table, y: Labels, units: Units = None, ax: plt.Axes | None = None) -> plt.Axes:
     """Two predictors, or two scores, against each other."""
-    sample, ax = style.plane(X, y), style.panel(ax)
-    style.legend(ax, style.points(ax, sample))
+    sample, ax = layers.plane(X, y), style.panel(ax)
+    style.legend(ax, layers.points(ax, sample))
     style.label_plane(ax, sample, units)
     return ax
 
 
-def qq(X: Table, y: Labels) -> np.ndarray:
+def qq(X: Table, y: Labels = None) -> np.ndarray:
     """The chi-square Q-Q plot of each group. A normal group follows the line.
 
     It draws the sorted squared distances of `lh.mahalanobis` against the quantiles of
-    chi-square with p df, at the probabilities (i - 1/2) / n_k.
+    chi-square with p df, at the probabilities (i - 1/2) / n_k. Without `y`, all rows are one group.
     """
-    from scipy.special import chdtri
-
     sample, D2 = checked(X, y), mahalanobis(X, y)["D2"].to_numpy()
     g = len(sample.groups)
-    axes = style.grid(g, 2 if g in (2, 4) else 3, 3.3, sharey=True)
+    axes = style.grid(g, 2 if g == 4 else min(g, 3), 3.3, sharey=True)
     for k, (ax, group) in enumerate(zip(axes, sample.groups, strict=True)):
         distances = np.sort(D2[sample.rows(k)])
         n = len(distances)
         # A large group is thinned in its crowded middle, but not in its tail.
         i = np.union1d(np.arange(0, n, n // 500 + 1), np.arange(max(0, n - 200), n))
-        quantiles = chdtri(len(sample.predictors), 1 - (i + 0.5) / n)
-        ax.plot(quantiles, distances[i], gid="points", **style.marker(k))
+        quantiles = chi2.ppf((i + 0.5) / n, len(sample.predictors))
+        layers.dots(ax, np.c_[quantiles, distances[i]], np.full(len(i), k), 6)
         ax.axline((quantiles[0], quantiles[0]), slope=1, color="#444444", linestyle="--")
-        label(ax, say("chi-square quantile"), say("squared distance D²"), wrap(group))
+        up = say("squared distance D²") * ax.get_subplotspec().is_first_col()
+        label(ax, say("chi-square quantile"), up, wrap(group))
     return axes
 
 

@@ -10,9 +10,9 @@ from matplotlib.lines import Line2D
 from ..checks.errors import DataError, listing
 from ..checks.inputs import Labels, Sample, Table, checked
 from ..stats import confusion, fit_fisher, fit_lda, pooled_covariance
-from . import style
+from . import layers, style
 from .results import mistakes
-from .style import Units, label, legend, say, with_unit
+from .style import Keys, Units, label, legend, say, with_unit
 
 
 def projection(X: Table, y: Labels, units: Units = None, ax: Axes | None = None) -> Axes:
@@ -20,7 +20,7 @@ def projection(X: Table, y: Labels, units: Units = None, ax: Axes | None = None)
     sample, ax = _two_groups(X, y), style.panel(ax)
     fisher = fit_fisher(X, y)
     direction = fisher.coefficients["LD1"].to_numpy()
-    keys = style.points(ax, sample, mistakes(y, fisher.predict(X).to_numpy()))
+    keys = layers.points(ax, sample, mistakes(y, fisher.predict(X).to_numpy()))
     keys += _shadows(ax, sample, direction / np.linalg.norm(direction))
     keys += _boundary(ax, direction, direction @ fisher.means.mean(), sample, "-", "boundary")
     ax.set_aspect("equal", adjustable="datalim")  # right angles look like right angles
@@ -42,11 +42,11 @@ def turning(X: Table, y: Labels, angle: float, units: Units = None) -> np.ndarra
     gaps = directions @ (means[0] - means[1])
     ratios = gaps**2 / ((directions @ S) * directions).sum(axis=1)
     axes = plane, scores, curve = _panels(3, width_ratios=[2, 1.25, 1])
-    keys = style.points(plane, sample, size=5)
+    keys = layers.points(plane, sample, size=5)
     keys += _shadows(plane, sample, directions[-1])
     plane.set_aspect("equal", adjustable="datalim")
     style.label_plane(plane, sample, units, say("angle {angle:g}°", angle=angle))
-    style.bars(scores, sample.values @ directions[-1], sample, bins=24)
+    layers.bars(scores, sample.values @ directions[-1], sample, bins=24)
     label(
         scores,
         with_unit(say("shadow"), units if isinstance(units, str) else None),
@@ -81,7 +81,7 @@ def moving_boundary(
     h = constants[1] - constants[0] + np.log(cost)
     predicted = lda.predict(X).to_numpy()
     axes = plane, errors = _panels(2, width_ratios=[2, 1])
-    keys = style.points(plane, sample, mistakes(y, predicted))
+    keys = layers.points(plane, sample, mistakes(y, predicted))
     keys += _boundary(plane, a, h, sample, "-", "boundary")
     if not np.isclose(h, halfway := a @ lda.means.mean()):
         keys += _boundary(plane, a, halfway, sample, ":", "halfway")
@@ -136,7 +136,7 @@ def changing_units(X: Table, y: Labels, column: object, factor: float) -> np.nda
             (fisher.centroids / scale).to_numpy(),
         )
         wrong = ((scores[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1) != sample.codes
-        keys = style.points(ax, checked(scores, sample.codes), wrong)
+        keys = layers.points(ax, checked(scores, sample.codes), wrong)
         (marks,) = ax.plot(*centroids[:, :2].T, "X", mfc="white", mec="k", ms=13, mew=1.5)
         ax.set_aspect("equal", adjustable="datalim")
         label(ax, "LD1", "LD2", say("{rule}: {errors} errors", rule=name, errors=wrong.sum()))
@@ -150,7 +150,7 @@ def changing_units(X: Table, y: Labels, column: object, factor: float) -> np.nda
 
 
 def _two_groups(X: Table, y: Labels) -> Sample:
-    sample = style.plane(X, y)
+    sample = layers.plane(X, y)
     if len(sample.groups) != 2:
         raise DataError(
             f"This figure needs exactly 2 groups. Keep two of {listing(sample.groups)}."
@@ -164,11 +164,11 @@ def _panels(count: int, **options: Any) -> np.ndarray:
     return plt.subplots(1, count, figsize=(11, 4.6), gridspec_kw=margins, **options)[1]
 
 
-def _legend_on_top(axes: np.ndarray, keys: list[tuple[Any, object]]) -> None:
+def _legend_on_top(axes: np.ndarray, keys: Keys) -> None:
     legend(axes[0].figure, keys, loc="upper center", ncols=min(len(keys), 6))
 
 
-def _shadows(ax: Axes, sample: Sample, direction: np.ndarray) -> list[tuple[Any, object]]:
+def _shadows(ax: Axes, sample: Sample, direction: np.ndarray) -> Keys:
     """Draw an axis beside the cloud, and drop the points on it at right angles."""
     normal = np.array([direction[1], -direction[0]])
     along, across = sample.values @ direction, sample.values @ normal
@@ -176,18 +176,17 @@ def _shadows(ax: Axes, sample: Sample, direction: np.ndarray) -> list[tuple[Any,
     foot = (across.max() + 0.06 * size) * normal
     ends = foot + np.outer([along.min() - 0.1 * size, along.max() + 0.1 * size], direction)
     (axis,) = ax.plot(*ends.T, color="#999999", lw=3, zorder=1)
-    for k, rows in enumerate(style.shown_rows(sample)):
-        shadows = foot + np.outer(along[rows], direction)
-        ax.plot(*shadows.T, ms=5, alpha=0.7, gid="shadows", **style.marker(k))
-        rays = np.stack([sample.values[rows], shadows, np.nan * shadows], axis=1)
-        some = rays[:: len(rows) // 6 + 1].reshape(-1, 2)
+    shadows, shown = foot + np.outer(along, direction), layers.shown_rows(sample)
+    layers.dots(ax, shadows[shown], sample.codes[shown], 5, gid="shadows")
+    rays = np.stack([sample.values, shadows, np.nan * shadows], axis=1)
+    for k in range(len(sample.groups)):
+        rows = shown[sample.codes[shown] == k]
+        some = rays[rows[:: len(rows) // 6 + 1]].reshape(-1, 2)
         ax.plot(*some.T, color=style.colour(k), lw=0.7, alpha=0.5, zorder=0)
     return [(axis, say("axis, with shadows"))]
 
 
-def _boundary(
-    ax: Axes, a: np.ndarray, h: float, sample: Sample, dashes: Any, name: str
-) -> list[tuple[Any, object]]:
+def _boundary(ax: Axes, a: np.ndarray, h: float, sample: Sample, dashes: Any, name: str) -> Keys:
     """Draw the line a'x = h, without moving the panel's limits."""
     centre = sample.values.mean(axis=0)
     reach = 2 * np.linalg.norm(np.ptp(sample.values, axis=0)) / np.linalg.norm(a)

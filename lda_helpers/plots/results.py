@@ -3,8 +3,10 @@
 from itertools import combinations
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib import patheffects
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
@@ -14,8 +16,8 @@ from ..checks.errors import DataError
 from ..checks.inputs import Labels, Table, as_labels, check_pairing, checked
 from ..checks.priors import Costs, Priors, checked_priors
 from ..stats import LDA, QDA, Fisher
-from . import style
-from .style import TEXT, Units, label, legend, panel, say, wrap
+from . import layers, style
+from .style import TEXT, Keys, Units, label, legend, panel, say, wrap
 
 HALO = [patheffects.withStroke(linewidth=3.5, foreground="white")]
 
@@ -31,7 +33,7 @@ def histogram(
     sample, ax = checked(scores, y), panel(ax, 3.8)
     if len(sample.predictors) > 1:
         raise DataError("A histogram needs one column of scores. Choose one, as in scores['LD1'].")
-    keys = style.bars(ax, sample.values[:, 0], sample, cutoff=cutoff)
+    keys = layers.bars(ax, sample.values[:, 0], sample, cutoff=cutoff)
     if cutoff is not None:
         line = ax.axvline(cutoff, color="k", ls="--", lw=2, gid="cut-off")
         keys.append((line, say("cut-off {cutoff:z.4g}", cutoff=cutoff)))
@@ -51,10 +53,10 @@ def discriminant(
     check_pairing(X, y, "X and y")
     sample, ax = checked(scores.to_numpy(), y), panel(ax)
     if scores.shape[1] == 1:
-        legend(ax, style.bars(ax, sample.values[:, 0], sample) + _centroids(ax, centroids))
+        legend(ax, layers.bars(ax, sample.values[:, 0], sample) + _centroids(ax, centroids))
         label(ax, "LD1", say("count"))
         return ax
-    keys = style.points(ax, sample, None if predicted is None else mistakes(y, predicted))
+    keys = layers.points(ax, sample, None if predicted is None else mistakes(y, predicted))
     for k in range(len(sample.groups)):
         _ellipse(ax, sample.values[sample.rows(k)], style.colour(k))
     keys += [*_centroids(ax, centroids), (Line2D([], [], color="#444444"), say("95% ellipse"))]
@@ -101,9 +103,9 @@ def regions(
     model: LDA | QDA, X: Table, y: Labels, units: Units = None, ax: Axes | None = None
 ) -> Axes:
     """The decision regions of an LDA or QDA that was fitted on two predictors."""
-    sample, alone, ax = style.plane(X, y), ax is None, panel(ax)
+    sample, alone, ax = layers.plane(X, y), ax is None, panel(ax)
     wrong = mistakes(y, model.predict(X).to_numpy())
-    keys = style.points(ax, sample, wrong)
+    keys = layers.points(ax, sample, wrong)
     ax.margins(0.3)  # the boundaries bend most where the data end
     shade_regions(ax, model, sample.predictors, sample.groups)
     style.label_plane(
@@ -119,21 +121,23 @@ def regions(
 
 def error_chart(rates: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Bars of error rates between 0 and 1: a cluster for each row, and a colour for each column."""
-    ax, width, keys = panel(ax, 3.8), 0.8 / rates.shape[1], []
-    for k, name in enumerate(rates.columns):
-        left = np.arange(len(rates)) - 0.4 + k * width
-        hatch = style.HATCHES[k % len(style.HATCHES)]
-        bars = ax.bar(
-            left,
-            100 * rates[name],
-            width,
-            align="edge",
-            fc=("#888888", "#DDDDDD")[k % 2],
-            ec="#333333",
-            hatch=hatch,
-        )
+    ax, (rows, columns) = panel(ax, 3.8), np.indices(rates.shape).reshape(2, -1)
+    sns.barplot(
+        x=rows,
+        y=100 * rates.to_numpy(float).ravel(),
+        hue=columns,
+        palette=[("#888888", "#DDDDDD")[k % 2] for k in range(rates.shape[1])],
+        edgecolor="#333333",
+        errorbar=None,
+        legend=False,
+        ax=ax,
+    )
+    keys: Keys = []
+    colours: list[Any] = ax.containers[-rates.shape[1] :]
+    for k, (name, bars) in enumerate(zip(rates, colours, strict=True)):
+        plt.setp(bars, hatch=style.HATCHES[k % len(style.HATCHES)])
         ax.bar_label(bars, fmt=lambda rate: say("{rate:.1f}%", rate=rate), padding=3, **TEXT)
-        keys.append((bars[0], name))
+        keys += [(bar, name) for bar in bars[:1]]
     ax.set_xticks(range(len(rates)), [wrap(name) for name in rates.index], **TEXT)
     ax.set_ylim(0, max(1, 120 * rates.max().max()))
     label(ax, y=say("error rate (%)"))
@@ -177,7 +181,7 @@ def _axis_names(fisher: Fisher) -> list[str]:
     ]
 
 
-def _centroids(ax: Axes, centroids: pd.DataFrame) -> list[tuple[Any, object]]:
+def _centroids(ax: Axes, centroids: pd.DataFrame) -> Keys:
     """Mark each centroid with a cross. With one axis, the crosses sit under the histogram."""
     cross: dict[str, Any] = {"marker": "X", "ms": 14, "mec": "k", "mew": 1.5, "ls": "", "zorder": 4}
     for k, centre in enumerate(centroids.to_numpy()):
