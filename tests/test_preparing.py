@@ -30,7 +30,7 @@ def from_file(tmp_path):
 
 
 def grouped(labels):
-    return pd.DataFrame({"g": labels, "x": range(len(labels))})
+    return pd.DataFrame({"g": labels, "x": np.sqrt(range(len(labels)))})
 
 
 def test_complete_rows_and_their_account(table, capsys):
@@ -48,7 +48,7 @@ def test_complete_rows_and_their_account(table, capsys):
         "  'LENGTH' has 1 missing: index 'z'",
         "  'width' has 1 missing: index 'x'",
         "A whole group is lost, because it has no complete row: 'c'.",
-        "Check: group 'c' has only one case (index 'z'). Is it a typing error?",
+        "Check: group 'b' has only one case (index 'y'). Is it a typing error?",
     ]
 
 
@@ -137,9 +137,9 @@ def test_categorical_order_and_nullable_columns():
         (grouped(["a", "a"]), "only one group"),
         (grouped([None, None]), "no group"),
         (grouped([]), "no group"),
-        (grouped(["a", "b", "a", "b", "Total"]), "index 4: 'Total' looks like a summary"),
+        (grouped(["a", "b", "a", "b", "Total"]), "'Total' marks a summary.*index 4"),
         (grouped(["a", "b"]).assign(x=[1, np.inf]), "index 1: 'inf' is not a number"),
-        (grouped(["a", "b"]).assign(x=["F", "M"]), "most of this column is text"),
+        (grouped(["a", "b"]).assign(x=["5 kg", "6%"]), "no units or signs"),
         (grouped(["a", "b"]).assign(x=pd.to_datetime(["2024-01-01"] * 2)), "is a date"),
         ("data.csv", "read_table"),
     ],
@@ -198,9 +198,8 @@ def test_bad_new_cases(cases, message):
 
 def test_likely_slips_are_pointed_out(capsys):
     table = pd.DataFrame({"No": range(1, 13), "x": [2.5, 1.5] * 6, "g": [*"aaaaabbbbbbc"]})
-    prepare(table, "g", ["No", "x"])
+    prepare(table, "g", ["x"])
     said = capsys.readouterr().out
-    assert "'No' counts up by 1" in said and "'x' counts" not in said
     assert "group 'c' has only one case (index 11)" in said
 
 

@@ -205,8 +205,8 @@ def test_settled_numbers(save, values, sep, decimal, expected):
         (["1.5", "2..5", "3.5"], ";", "Column 'mass', row 3: '2..5' is not a number"),
         (["1", "1 2", "1_0"], ";", "row 3: '1 2' is not a number.*Also check row 4"),
         (["1", "1e999", "3"], ";", "row 3: '1e999' is not a number"),
-        (["1", "2,5", "3"], ",", "Row 3 has 3 cells, but the header has 2"),
-        (["1,5", "2,5", "3,5"], ",", "Row 2 has 3 cells, but the header has 2"),
+        (["1", "2,5", "3"], ",", "Row 3 has 3 cells, but the top row has 2"),
+        (["1,5", "2,5", "3,5"], ",", "Row 2 has 3 cells, but the top row has 2"),
         (["1", '"2', "3", "4"], ",", "Row 3 has a quote"),
     ],
 )
@@ -332,9 +332,9 @@ def test_formulas(tmp_path):
     path = tmp_path / "formula.xlsx"
     assert_clean(with_formula(path, 3, 2, ("", 39.5)))
     assert_clean(with_formula(path, 4, 2, (' t="str"', "")))
-    for place, result in [(1, ""), (2, ""), (2, 0)]:
-        with pytest.raises(DataError, match="row 3: .* formula with no stored result"):
-            run(with_formula(path, 3, place, ("", result)))
+    assert_clean(with_formula(path, 4, 2, ("", "")))
+    with pytest.raises(DataError, match="formulas have no stored results"):
+        run(with_formula(path, 3, 2, ("", 0)))
 
 
 def test_spss(tmp_path):
@@ -365,20 +365,20 @@ def test_spss_codes_stay_apart(tmp_path, labels, expected):
 def test_limits(tmp_path, save, workbook, monkeypatch):
     with pytest.raises(DataError, match="20,000,000 cells"):
         read_table(save("," * 9000 + "\n" + "a,1\n" * 9000))
-    monkeypatch.setattr(limits, "MAX_MEGABYTES", 1)
-    with pytest.raises(DataError, match="The file is 2 MB, over the limit of 1 MB"):
+    monkeypatch.setitem(limits.LIMITS, "bytes", 10**6)
+    with pytest.raises(DataError, match="limit of 1,000,000 bytes"):
         read_table(save("a,1\n" * 500_000))
     path = tmp_path / "packed.xlsx"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 3_000_000)
-    with pytest.raises(DataError, match="Unpacked, the workbook is 3 MB"):
+    with pytest.raises(DataError, match="limit of 1,000,000 bytes"):
         read_table(path)
-    monkeypatch.setattr(limits, "MAX_CELLS", 10)
+    monkeypatch.setitem(limits.LIMITS, "cells", 10)
     with pytest.raises(DataError, match="10 cells"):
         read_table(workbook([HEADER, *ROWS]))
 
 
 def test_the_readers_load_only_when_needed():
-    readers = {"openpyxl", "xlrd", "pyreadstat"}
+    readers = {"openpyxl", "pyreadstat"}
     code = f"import sys, lda_helpers.reading; print({readers} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"

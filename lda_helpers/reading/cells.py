@@ -13,9 +13,7 @@ import pandas as pd
 
 # "None" is not here: it is a common name for a group.
 MISSING = {"", ".", "-", "–", "—", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "#NULL!"}
-# Stands in for a formula whose result is not in the workbook.
-NO_RESULT = "#FORMULA!"
-SPACES = " \t\r\n\u00a0\u2009\u202f\u200b\ufeff"
+SPACES = " \t\r\n\x1a\u00a0\u2009\u202f\u200b\ufeff"
 
 OTHER_MARK = {".": ",", ",": "."}
 THOUSANDS = {mark: f"[{other} '’\u00a0\u2009\u202f]" for mark, other in OTHER_MARK.items()}
@@ -39,16 +37,17 @@ def tidy(values: Iterable[Any]) -> np.ndarray:
 
 
 def _not_text(value: Any) -> Any:
-    if pd.isna(value) is True:
-        return None
-    is_plain_number = isinstance(value, (float, Real, Decimal)) and not isinstance(value, bool)
-    return value if is_plain_number else str(value)
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()  # as Excel shows it
+    if isinstance(value, float | Real | Decimal):
+        return None if value != value else round(value) if float(value).is_integer() else value
+    return None if pd.isna(value) is True else str(value)
 
 
 def is_number(cell: Any) -> bool:
     """Could this tidy cell be a number, with either decimal mark?"""
     if isinstance(cell, str):
-        return any(pattern.fullmatch(cell) for pattern in NUMBER.values())
+        return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
     return cell is not None
 
 
@@ -71,42 +70,49 @@ def _evidence(cells: np.ndarray) -> tuple[str, list[str], list[str]]:
     return mark, votes[mark], list(filter(OPEN.fullmatch, sample))
 
 
-def column_mark(cells: np.ndarray, table_mark: str | None) -> str | None:
-    """A column's decimal mark. One typo must not make all its other numbers 1000 times larger."""
-    mark, votes, opens = _evidence(cells)
-    if not votes:
-        return table_mark
-    if 2 * len(votes) >= len(opens) or any(OTHER_MARK[mark] in cell for cell in votes):
-        return mark
-    return table_mark or (mark if all(mark in cell for cell in opens) else None)
-
-
-def common_mark(columns: Iterable[np.ndarray]) -> str | None:
+def common_mark(columns: Iterable[np.ndarray], expect_point: bool = False) -> str | None:
     """The decimal mark of a whole table, if its columns of numbers agree on one."""
-    marks = set()
-    for cells in filter(mostly_numbers, columns):
-        _, votes, _ = _evidence(cells)
-        if len(votes) > 1 or (votes and len(cells) <= 4):  # One cell alone may be a typo.
-            marks.add(column_mark(cells, None))
-    marks.discard(None)
-    return marks.pop() if len(marks) == 1 else None
+    marks, lead = set(), 0
+    for cells in (c for c in columns if c.dtype == object and mostly_numbers(c)):
+        mark, votes, opens = _evidence(cells)
+        lead += sum(1 if "." in cell else -1 for cell in opens)
+        if len(votes) > 1:  # One cell alone may be a typo.
+            marks.add(mark)
+    return marks.pop() if len(marks) == 1 else "." if expect_point and lead > 0 else None
 
 
-def to_numbers(cells: np.ndarray, mark: str | None) -> tuple[np.ndarray, np.ndarray]:
-    """Tidy cells as floats, and which of them could not be read.
+def to_numbers(cells: np.ndarray, decimal: str | None, common: str | None) -> np.ndarray:
+    """Tidy cells as floats, with NaN for each one that is missing or cannot be read safely.
 
-    `mark` is the decimal mark. If it is None, an open number such as 1.234 is not read.
+    The mark is the user's `decimal`, or the column's own, or the `common` one of the table.
     """
-    text = " ".join([cell for cell in cells if isinstance(cell, str)])
+    own, votes, opens = _evidence(cells)
+    shown = bool(votes) and (2 * len(votes) >= len(opens) or OTHER_MARK[own] in "".join(votes))
+    mark = decimal or (own if shown or (votes and not common) else common)
     values = None
+    text = " ".join([cell for cell in cells if isinstance(cell, str)])
     if re.fullmatch(f"[-+0-9eE {mark or ''}]*", text):
         with suppress(ValueError):  # Plain digits: NumPy reads the whole column at once.
-            plain = cells if mark != "," else [_with_point(cell) for cell in cells]
-            values = np.array(plain, dtype=float)
+            values = np.array(cells if mark != "," else list(map(_with_point, cells)), dtype=float)
     if values is None:
         values = np.array([_to_number(cell, mark) for cell in cells], dtype=float)
-        values[_slips(cells, mark)] = np.nan
-    return values, pd.notna(cells) & ~np.isfinite(values)
+    if mark and OTHER_MARK[mark] in text:
+        # Among 6,8 and 4,9, a 5.125 is more likely the wrong key than five thousand.
+        marked, others = _open_numbers(cells, values, OTHER_MARK[mark])
+        leap = 3 if (others % 1).any() else np.inf if decimal else 30
+        if len(others) and (np.abs(values[marked]) > leap * others.max()).all():
+            values[marked] = np.nan
+    elif mark and opens and not (decimal or votes):
+        # Beside 980, a 1.250 may be over a thousand, whatever the other columns show.
+        marked, others = _open_numbers(cells, values, mark)
+        values[marked & (others >= 100).any()] = np.nan
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _open_numbers(cells: np.ndarray, values: np.ndarray, mark: str) -> tuple[Any, np.ndarray]:
+    """Which cells are open numbers with this mark, and the sizes of the other numbers."""
+    marked = np.array([isinstance(c, str) and mark in c and bool(OPEN.fullmatch(c)) for c in cells])
+    return marked, np.abs(values[~marked & np.isfinite(values) & (values != 0)])
 
 
 def _with_point(cell: Any) -> Any:
@@ -119,14 +125,3 @@ def _to_number(cell: Any, mark: str | None) -> Any:
     if not NUMBER[mark or "."].fullmatch(cell) or (mark is None and OPEN.fullmatch(cell)):
         return None
     return float(_with_point(re.sub(THOUSANDS[mark or "."], "", cell)))
-
-
-def _slips(cells: np.ndarray, mark: str | None) -> list[int]:
-    """Among 0.982 and 1.231, a 1,234 is more likely the wrong key than a thousand times larger."""
-    if mark is None:
-        return []
-    texts = {i: cell for i, cell in enumerate(cells) if isinstance(cell, str)}
-    marked = [i for i, cell in texts.items() if OTHER_MARK[mark] in cell]
-    if not marked or not all(OPEN.fullmatch(texts[i]) for i in marked):
-        return []
-    return marked if any(cell[-4:-3] == mark for cell in texts.values()) else []

@@ -1,130 +1,77 @@
-"""Read Excel workbooks."""
+"""Read one sheet of a workbook."""
 
 import io
-import re
-import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
+import python_calamine as calamine
 
 from ..checks.errors import DataError, listing
-from .cells import (
-    NO_RESULT,
-    is_number,
-    tidy,
-)
-from .limits import check_cells, check_size
-
-Cell = tuple[int, int, Any]  # row, column (both from 1) and value
+from .cells import is_number, tidy
+from .limits import check_size
 
 
-def _choose_sheet(sheets: dict[str, Iterable[Cell]], sheet: str | None) -> str:
-    if sheet is not None:
-        found = [name for name in sheets if name.strip().lower() == str(sheet).strip().lower()]
-        problem = f"The workbook has no sheet named {sheet!r}. Its sheets are {listing(sheets)}."
+def read_workbook(raw: bytes, sheet: str | None) -> tuple[np.ndarray, np.ndarray]:
+    """The grid of cells, and the number of each of its rows."""
+    if raw.startswith(b"PK"):
+        _check_archive(zipfile.ZipFile(io.BytesIO(raw)))
+    book = calamine.load_workbook(io.BytesIO(raw))
+    if sheet is None:
+        shown = calamine.SheetVisibleEnum.Visible
+        names = [page.name for page in book.sheets_metadata if page.visible == shown]
+        problem = "Several sheets have data:"
     else:
-        found = [name for name, cells in sheets.items() if len(sheets) == 1 or _has_data(cells)]
-        problem = f"Several sheets have data: {listing(found)}."
-        if not found:
-            problem = f"The sheets {listing(sheets)} are empty or have no numbers."
-    if len(found) == 1 or sheet in found:
-        return sheet if sheet in found else found[0]
-    name = (found or list(sheets))[0]
-    raise DataError(f'{problem} Choose one by name: sheet="{name}" (SHEET in the notebook).')
-
-
-def _has_data(cells: Iterable[Cell]) -> bool:
-    """Is there a number below the first row? A sheet of notes has none."""
-    filled = (cell for cell in cells if cell[2] != "")
-    top = next(filled, (0,))[0]
-    return any(row > top and is_number(tidy([value])[0]) for row, _, value in filled)
-
-
-def _to_grid(cells: Iterable[Cell], merged: Iterable[tuple[int, int, int]]) -> pd.DataFrame:
-    """Only the rows and columns in use, so a stray cell far away costs nothing.
-
-    `merged` holds (top row, bottom row, column). A merged cell counts for each of its rows.
-    """
-    found = np.array([cell for cell in cells if cell[2] != ""], dtype=object).reshape(-1, 3)
-    rows, i = np.unique(found[:, 0].astype(int), return_inverse=True)
-    columns, j = np.unique(found[:, 1].astype(int), return_inverse=True)
-    check_cells(len(rows) * len(columns))
-    grid = np.full((len(rows), len(columns)), "", dtype=object)
-    grid[i, j] = [str(value).upper() if isinstance(value, bool) else value for value in found[:, 2]]
-    for top, bottom, column in merged:
-        start, stop = np.searchsorted(rows, [top, bottom + 1])
-        if start < stop and rows[start] == top:
-            grid[start:stop, columns == column] = grid[start, columns == column]
-    return pd.DataFrame(grid, rows, columns, dtype=object)
-
-
-def read_xlsx(raw: bytes, sheet: str | None) -> pd.DataFrame:
-    from openpyxl import load_workbook
-    from openpyxl.utils import range_boundaries
-
-    archive = zipfile.ZipFile(io.BytesIO(raw))
-    check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook is")
-    with warnings.catch_warnings():
-        # openpyxl warns about styles and drop-down lists that it skips. We only need the values.
-        warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
-        book = load_workbook(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
-        name = _choose_sheet({page.title: _xlsx_cells(page) for page in book.worksheets}, sheet)
-        # In its fast mode openpyxl does not list merged cells, so look in the sheet's own XML.
-        xml = archive.read(book[name]._worksheet_path)
-        ranges = re.findall(rb"mergeCell ref=[\"']([A-Z]+\d+:[A-Z]+\d+)", xml)
-        merged = [(b[1], b[3], b[0]) for b in (range_boundaries(r.decode()) for r in ranges)]
-        cells = list(_xlsx_cells(book[name], blanks=True))
-        # A formula that Excel never calculated is stored with no result, or with a dummy 0.
-        uncalculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        empty = (None, 0) if uncalculated else (None,)
-        suspects = {(row, column) for row, column, value in cells if value in empty}
-        if suspects and re.search(rb"</(\w+:)?f>", xml):
-            page = load_workbook(io.BytesIO(raw), read_only=True, keep_links=False)[name]
-            typed = (cell for cell in _xlsx_cells(page) if cell[:2] in suspects)
-            cells += [(row, column, NO_RESULT) for row, column, value in typed if value != 0]
-    return _to_grid((cell for cell in cells if cell[2] is not None), merged)
-
-
-def _xlsx_cells(page: Any, blanks: bool = False) -> Iterator[Cell]:
-    from openpyxl.cell.read_only import EMPTY_CELL
-
-    page.reset_dimensions()  # The stated size of a sheet is often wrong.
-    count = 0
-    for row in page.iter_rows():
-        count += len(row) + 1
-        check_cells(count)
-        for cell in row:
-            if cell is EMPTY_CELL:
-                continue
-            if cell.value is not None or (blanks and cell.data_type == "n"):
-                yield cell.row, cell.column, cell.value
-
-
-def read_xls(raw: bytes, sheet: str | None) -> pd.DataFrame:
-    import xlrd
-
-    book = xlrd.open_workbook(
-        file_contents=raw, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        names = [n for n in book.sheet_names if n.strip().lower() == str(sheet).strip().lower()]
+        problem = f"The workbook has no sheet named {sheet!r}. Its sheets are"
+    grids = {name: _read_sheet(book, name, raw) for name in names}
+    filled = [name for name in names if len(grids[name][0]) > 1]
+    # A sheet of notes has no number below its first row.
+    found = [
+        name for name in filled if any(any(map(is_number, tidy(r))) for r in grids[name][0][1:])
+    ]
+    found = found or filled or names[:1]
+    if len(found) == 1:
+        return grids[found[0]]
+    names = found or book.sheet_names
+    raise DataError(
+        f'{problem} {listing(names)}. Choose one: sheet="{names[0]}" (SHEET in the notebook).'
     )
-    name = _choose_sheet({page.name: _xls_cells(page) for page in book.sheets()}, sheet)
-    page = book.sheet_by_name(name)
-    merged = [(top + 1, bottom, left + 1) for top, bottom, left, _ in page.merged_cells]
-    return _to_grid(_xls_cells(page), merged)
 
 
-def _xls_cells(page: Any) -> Iterator[Cell]:
-    import xlrd
+def _check_archive(archive: zipfile.ZipFile) -> None:
+    check_size(sum(part.file_size for part in archive.infolist()), "bytes")
+    # Some programs store a 0 for each formula, and leave the calculation to Excel.
+    parts = archive.namelist()
+    pending = "xl/workbook.xml" in parts and b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
+    if pending and any(b"</f><v>0</v>" in archive.read(part) for part in parts):
+        raise DataError("The formulas have no stored results. Open the file in Excel and save it.")
 
-    # This format stores dates, errors and TRUE as numbers. They must not pass as measurements.
-    meaning = {
-        xlrd.XL_CELL_NUMBER: lambda value: int(value) if value % 1 == 0 else value,
-        xlrd.XL_CELL_DATE: lambda value: xlrd.xldate_as_datetime(value, page.book.datemode),
-        xlrd.XL_CELL_ERROR: xlrd.error_text_from_code.get,
-        xlrd.XL_CELL_BOOLEAN: bool,
-    }
-    for row, cells in enumerate(page.get_rows(), 1):
-        for column, cell in enumerate(cells, 1):
-            yield row, column, meaning.get(cell.ctype, str)(cell.value)
+
+def _read_sheet(book: Any, name: str, raw: bytes) -> tuple[np.ndarray, np.ndarray]:
+    can_merge = b"opendocument" not in raw[:100]  # calamine lists no merged cells for .ods
+    try:
+        page = book.get_sheet_by_name(name, load_merged_cells=can_merge)
+    except calamine.CalamineError:  # A stray cell far away makes the sheet too large for it.
+        from openpyxl import load_workbook
+
+        lines = load_workbook(io.BytesIO(raw), read_only=True, data_only=True)[name]
+        lines.reset_dimensions()
+        return _grid(lines.values, None)
+    grid, rows = _grid(page.iter_rows(preserve_errors=True) if page.start else [], "")
+    for (top, left), (bottom, _) in page.merged_cell_ranges if can_merge and page.start else []:
+        start, stop = np.searchsorted(rows, [top + 1, bottom + 2])
+        if start < stop and rows[start] == top + 1 and 0 <= left - page.start[1] < page.width:
+            grid[start:stop, left - page.start[1]] = grid[start, left - page.start[1]]
+    return grid, rows
+
+
+def _grid(lines: Iterable[Sequence[Any]], empty: str | None) -> tuple[np.ndarray, np.ndarray]:
+    used = {k: line for k, line in enumerate(lines, 1) if line.count(empty) < len(line)}
+    width = max(map(len, used.values()), default=0)
+    check_size(len(used) * width, "cells")
+    grid = np.full((len(used), width), "", dtype=object)
+    for row, line in zip(grid, used.values(), strict=True):
+        row[: len(line)] = line
+    return grid, np.array(list(used), dtype=int)

@@ -1,62 +1,87 @@
-"""Read CSV and TSV files."""
+"""Read text files, such as CSV."""
 
 import csv
 import io
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from ..checks.errors import DataError, listing
-from .cells import (
-    is_number,
-    mostly_numbers,
-    tidy,
-)
-from .layout import cut_table, find_header
-from .limits import SAVE_AGAIN, check_cells
+from .cells import is_number, mostly_numbers, tidy
+from .layout import Columns, cut_table, find_start
+from .limits import SAVE_AGAIN, check_size
+
+# Another alphabet, read as Windows-1252: words made of accented letters, or with a sign inside.
+GARBLED = re.compile(r"[¡-ÿ]{4}|\b[À-ÿ]{2,}\b|[a-zA-Z][£¥³¹¼¾¿][a-z]")
+WEB_PAGE = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|body|div|table)|MIME-V)", re.I)
 
 
-def read_text(raw: bytes) -> tuple[pd.DataFrame, str, dict]:
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise DataError(f"The file is not text, a workbook or an SPSS file. {SAVE_AGAIN}")
-    declared = re.match(r'"?sep=(.)"?[,;\t ]*(?=[\r\n]|$)', text, re.IGNORECASE)
+def read_text(raw: bytes, encoding: str | None) -> tuple[Columns, np.ndarray, str]:
+    """The columns, their row numbers and the separator."""
+    text = re.sub("\r\n?", "\n", _decode(raw, encoding).lstrip("\ufeff"))
+    if "\0" in text or WEB_PAGE.match(text):
+        kind = "of a kind that cannot be read" if "\0" in text else "a web page (HTML or XML)"
+        raise DataError(f"Whatever its name says, the file is {kind}. {SAVE_AGAIN}")
+    declared = re.match(r'"?sep=(.)"?[,;\t ]*$', text, re.IGNORECASE | re.MULTILINE)
     text = text[declared.end() :] if declared else text
-    separator = declared[1] if declared else max("\t;,|", key=lambda s: _fit(text[:50_000], s))
+    separator = declared[1] if declared else _find_separator(text[:50_000])
     grid, widths = _split(text, separator)
-    header = find_header(grid)
-    body = widths.loc[header + 1 :][lambda width: width > 1]
+    rows = np.arange(1, len(grid) + 1)
+    if separator == " ":  # Spaces split a title too, into any number of cells.
+        grid[: np.argmax(np.isin(np.median(widths[widths > 0]) - widths, [0, 1]))] = ""
+    start, named = find_start(grid, rows)
+    body, width = np.flatnonzero((widths > 1) & (rows > start + 1)), widths[start]
     # R's write.table leaves out the header's first cell, above the row names.
-    from_r = (separator != "," or text.startswith('"')) and (body == widths[header] + 1).all()
-    if from_r and len(body) and grid.loc[body.index, 1].is_unique:
-        last = grid.loc[body.index, widths[header] + 1]
-        if (last.str.strip() != "").any():
-            grid.loc[header] = ["", *grid.loc[header].iloc[:-1]]
-            widths[header] += 1
-    cells = cut_table(grid, header)
-    _check_widths(grid, widths.loc[cells.index], int(widths[header]))
-    return cells, separator, {}
+    from_r = named and (separator != "," or text.startswith('"')) and {*widths[body]} == {width + 1}
+    if from_r and len(set(grid[body, 0])) == len(body) and "".join(grid[body, width]).strip():
+        grid[start], width = np.roll(grid[start], 1), width + 1
+    columns, rows = cut_table(grid, rows, start, named)
+    _check_widths(grid[rows - 1], widths[rows - 1], rows, width)
+    return columns, rows, separator
+
+
+def _decode(raw: bytes, encoding: str | None) -> str:
+    try:
+        return raw.decode(encoding or ("utf-16" if raw[:2] in b"\xff\xfe\xff" else "utf-8"))
+    except (UnicodeError, LookupError):
+        text = raw.decode("cp1252", errors="replace")
+    if encoding or ("\0" not in text and ("\ufffd" in text or GARBLED.search(text))):
+        raise DataError(
+            f"The letters in the file do not look like {encoding or 'UTF-8 or Windows-1252'}. Save "
+            'it from Excel as "CSV UTF-8". Or name its encoding, such as encoding="cp1251" for '
+            'Cyrillic or "cp1252" for Western European letters (ENCODING in the notebook).'
+        )
+    return text
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    lines = io.StringIO(text.replace("\t", " ") if separator == " " else text)
+    stripped = map(str.strip, lines) if separator == " " else lines
+    return csv.reader(stripped, delimiter=separator, skipinitialspace=True)
 
 
-def _fit(text: str, separator: str) -> float:
-    """How well a separator fits: the share of cells with no other separator left inside."""
-    cells = [cell.strip() for row in _records(text, separator) for cell in row if cell.strip()]
-    good = sum(not re.search("[\t;,|]", cell) or is_number(cell) for cell in cells)
-    return good / max(len(cells), 1)
+def _find_separator(text: str) -> str:
+    """The one that leaves no other inside the cells. Spaces must also free many more digits."""
+    clean, even, digits = {}, {}, {}
+    for separator in (s for s in "\t;,| " if s in text or s in "\t "):
+        records = list(_records(text, separator))
+        cells = [cell.strip() for record in records for cell in record if cell.strip()]
+        words = [cell for cell in cells if not is_number(cell)]
+        clean[separator] = -sum(bool(re.search("[\t;,|]", w)) for w in words) / max(len(cells), 1)
+        even[separator] = max(Counter(len(r) for r in records if len(r) > 1).values(), default=0)
+        digits[separator] = sum(map(len, cells)) - sum(map(len, words))
+    best = max((s for s in clean if s != " "), key=lambda s: (clean[s], digits[s]))
+    fits = clean[" "] >= clean[best] and even[" "] >= max(even[best], 1)
+    return " " if fits and digits[" "] > 2 * digits[best] else best
 
 
-def _split(text: str, separator: str) -> tuple[pd.DataFrame, pd.Series]:
+def _split(text: str, separator: str) -> tuple[np.ndarray, np.ndarray]:
     """The grid of cells, and how many cells each row really had."""
-    check_cells(text.count(separator) + max(text.count("\n"), text.count("\r")))
+    check_size(text.count("\n") + (separator != " " and text.count(separator)), "cells")
     flat: list[str] = []
     lengths: list[int] = []
     try:
@@ -65,46 +90,40 @@ def _split(text: str, separator: str) -> tuple[pd.DataFrame, pd.Series]:
             lengths.append(len(record))
     except csv.Error as error:
         raise _open_quote(len(lengths) + 1) from error
-    check_cells(len(lengths) * max(lengths, default=0))
-    widths = pd.Series(lengths, range(1, len(lengths) + 1), dtype=int)
-    grid = np.full((len(lengths), max(lengths, default=0)), "", dtype=object)
-    grid[np.arange(grid.shape[1]) < widths.to_numpy()[:, None]] = np.array(flat, dtype=object)
+    widths = np.array(lengths, dtype=int)
+    check_size(len(widths) * widths.max(initial=0), "cells")
+    grid = np.full((len(widths), widths.max(initial=0)), "", dtype=object)
+    grid[np.arange(grid.shape[1]) < widths[:, None]] = np.array(flat, dtype=object)
     if '"' in text and "\n" in "".join(flat):
-        _check_quotes(grid, separator, int(widths[widths > 0].median()))
-    return pd.DataFrame(grid, widths.index, range(1, grid.shape[1] + 1), dtype=object), widths
-
-
-def _check_quotes(grid: np.ndarray, separator: str, width: int) -> None:
-    """A quote that is never closed swallows the rows after it into one cell."""
-    for row, record in enumerate(grid, 1):
-        for cell in record:
-            lines = cell.split("\n")[1:]
-            parts = (line.split(separator) for line in lines)
-            if any(len(p) == width and any(is_number(v.strip()) for v in p) for p in parts):
+        # An open quote swallows the rows after it. A comment may have one line that is like a row.
+        usual = np.median(widths[widths > 0])
+        for row, cell in ((k, c) for k, line in enumerate(grid, 1) for c in line if "\n" in c):
+            lines = [tidy(line.split(separator)) for line in cell.split("\n")[1:]]
+            like_rows = sum(len(line) == usual and any(map(is_number, line)) for line in lines)
+            quoted = '"' + cell.replace('"', '""') + '"'
+            if like_rows > 1 or like_rows and (cell[0] in separator + "\n" or quoted not in text):
                 raise _open_quote(row)
+    return grid, widths
 
 
 def _open_quote(row: int) -> DataError:
     return DataError(f'Row {row} has a quote (") that is not closed. Remove it or close it.')
 
 
-def _check_widths(grid: pd.DataFrame, widths: pd.Series, names: int) -> None:
+def _check_widths(body: np.ndarray, widths: np.ndarray, rows: np.ndarray, names: int) -> None:
     """Refuse a row with too many or too few cells, whose values may be in the wrong columns."""
-    usual = int(widths.median()) if len(widths) else names
-    body = grid.loc[widths.index]
-    spills = (body.loc[:, names + 1 :].to_numpy(dtype=object) != "").any(axis=1)
-    odd = spills & (widths > names)
-    for width in set(widths) - {usual, 1}:
-        last = tidy(body[min(usual, names)].to_numpy())
-        if width < min(usual, names):  # Some programs leave out an empty comment at the end.
-            odd |= (widths == width) & mostly_numbers(last)
-        elif width > names:  # Harmless, unless a value was pushed into an empty last column.
-            odd |= (widths == width) & pd.notna(last) & pd.isna(last).any()
+    usual = int(np.median(widths))
+    odd = (body[:, names:] != "").any(axis=1)
+    if (uneven := (widths != usual) & (widths > 1)).any():
+        last = tidy(body[:, min(usual, names) - 1])
+        # Some programs leave out an empty comment at the end.
+        odd |= uneven & (widths < min(usual, names)) & mostly_numbers(last)
+        # A separator too many is harmless, unless it pushed a value into an empty last column.
+        odd |= uneven & (widths > names) & pd.notna(last) & pd.isna(last).any()
     if odd.any():
-        row = odd.idxmax()
+        k = odd.argmax()
         raise DataError(
-            f"Row {row} has {widths[row]} cells, but the header has {names}: "
-            f"{listing(grid.loc[row].iloc[: widths[row]], 12)}. Its values may be in the wrong "
-            "columns. Add or remove a separator. In a file with commas between the cells, a "
-            'number with a decimal comma needs quotes: "1,5".'
+            f"Row {rows[k]} has {widths[k]} cells, but the top row has {names}: "
+            f"{listing(body[k, : widths[k]], 12)}. Add or remove a separator, and write NA for a "
+            'missing value. A cell with the separator inside needs quotes: "1,5" or "New York".'
         )
