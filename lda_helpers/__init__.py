@@ -2,6 +2,7 @@
 
 from . import plots
 from .checks.errors import DataError
+from .checks.priors import priors_and_costs
 from .course.datasets import load_crabs, load_penguins
 from .course.exercises import check
 from .course.sampling import sample_for
@@ -14,6 +15,7 @@ from .stats import (
     between_scatter,
     box_m,
     chance_criteria,
+    class_metrics,
     confusion,
     equal_means,
     error_rates,
@@ -22,14 +24,17 @@ from .stats import (
     fit_qda,
     group_covariances,
     group_means,
+    henze_zirkler,
     holdout,
+    hotelling,
     leave_one_out,
     mahalanobis,
+    manova,
     mardia,
     pooled_covariance,
-    priors_and_costs,
     shapiro,
     stepwise,
+    vif,
     within_scatter,
 )
 
@@ -42,6 +47,7 @@ __all__ = [
     "box_m",
     "chance_criteria",
     "check",
+    "class_metrics",
     "confusion",
     "equal_means",
     "error_rates",
@@ -51,11 +57,14 @@ __all__ = [
     "fit_qda",
     "group_covariances",
     "group_means",
+    "henze_zirkler",
     "holdout",
+    "hotelling",
     "leave_one_out",
     "load_crabs",
     "load_penguins",
     "mahalanobis",
+    "manova",
     "mardia",
     "new_cases",
     "part",
@@ -70,5 +79,6 @@ __all__ = [
     "show_equations",
     "stepwise",
     "ungrouped",
+    "vif",
     "within_scatter",
 ]

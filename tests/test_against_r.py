@@ -112,18 +112,27 @@ def test_every_stepwise_step(case, limits):
         assert_close(steps[name], frozen["steps"][name])
 
 
-def test_shapiro(case):
+@pytest.fixture(params=["by group", "all rows"])
+def grouping(request, case):
     X, y, r = case
+    return (
+        case if request.param == "by group" else (X, None, r["all_rows"] | {"groups": ["all rows"]})
+    )
+
+
+def test_shapiro(grouping):
+    X, y, r = grouping
     table, expected = lh.shapiro(X, y), r["shapiro"]
     assert list(table.index) == list(zip(expected["group"], expected["predictor"], strict=True))
     # The tolerance is absolute here. Before 1.12, SciPy ran this test in single precision.
-    atol = 1e-8 if np.lib.NumpyVersion(scipy.__version__) >= "1.12.0" else 2e-4
+    atol = 1e-8 if y is not None else 1e-7
+    atol = atol if np.lib.NumpyVersion(scipy.__version__) >= "1.12.0" else 2e-4
     for name in ["W", "p"]:
         np.testing.assert_allclose(table[name], expected[name], rtol=0, atol=atol)
 
 
-def test_mardia(case):
-    X, y, r = case
+def test_mardia(grouping):
+    X, y, r = grouping
     table = lh.mardia(X, y)
     assert list(table.index) == r["groups"]
     assert_same_columns(table, r["mardia"])
@@ -132,3 +141,28 @@ def test_mardia(case):
 def test_box_m(case):
     X, y, r = case
     assert_same_columns(lh.box_m(X, y), r["box_m"]["result"])
+
+
+def test_manova(case):
+    X, y, r = case
+    table = lh.manova(X, y)
+    assert list(table.index) == ["Wilks", "Pillai", "Hotelling-Lawley", "Roy"]
+    if X.shape[1] > 1:
+        assert_same_columns(table, r["manova"])
+    else:
+        assert_same_columns(table, {k: 4 * r["equal_means"][k] for k in ("F", "df1", "df2", "p")})
+
+
+@pytest.mark.parametrize("name", ["crabs_two", "crabs_plane", "decoy_two"])
+def test_hotelling(name):
+    X, y, r = load(name)
+    lawley = {column: values[2] for column, values in r["manova"].items()}
+    assert_same_columns(lh.hotelling(X, y), {"T2": lawley.pop("value") * (len(y) - 2), **lawley})
+
+
+def test_vif(case):
+    X, y, r = case
+    expected = r["vif"] if X.shape[1] > 1 else {"all_rows": [1], "within": [1]}
+    assert list(lh.vif(X).index) == r["predictors"]
+    assert_close(lh.vif(X), expected["all_rows"])
+    assert_close(lh.vif(X, y), expected["within"])

@@ -1,5 +1,7 @@
 """Bad input gets a ValueError that names the cause. Awkward but valid input just works."""
 
+import ast
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,11 +10,11 @@ from support import loo_qda, made_up
 
 import lda_helpers as lh
 
-BY_GROUP = [lh.fit_qda, lh.box_m, lh.mardia, lh.mahalanobis, loo_qda]
-INVERTING = [lh.fit_lda, lh.fit_fisher, lh.leave_one_out, lh.stepwise, *BY_GROUP]
+BY_GROUP = [lh.fit_qda, lh.box_m, lh.mardia, lh.mahalanobis, lh.henze_zirkler, loo_qda]
+INVERTING = [lh.fit_lda, lh.fit_fisher, lh.leave_one_out, lh.manova, lh.vif, *BY_GROUP]
 EVERY = [
     *INVERTING,
-    *[lh.shapiro, lh.equal_means, lh.group_means, lh.group_covariances],
+    *[lh.stepwise, lh.shapiro, lh.equal_means, lh.group_means, lh.group_covariances],
     *[lh.pooled_covariance, lh.within_scatter, lh.between_scatter],
 ]
 
@@ -48,7 +50,7 @@ def test_a_nullable_gap_is_a_missing_value(penguins):
         assert "'body_mass' has missing values, in row 4" in refusal(lh.fit_lda, table, y)
 
 
-@pytest.mark.parametrize("call", [*INVERTING, lh.shapiro, lh.equal_means])
+@pytest.mark.parametrize("call", [*INVERTING, lh.stepwise, lh.shapiro, lh.equal_means])
 def test_constant_columns(call, penguins):
     X, y = penguins
     by_group = y.map({"Adelie": 0.1, "Chinstrap": 0.7, "Gentoo": 1e9 + 0.3})
@@ -78,7 +80,7 @@ def test_trouble_in_one_group_names_it(call, penguins):
     assert "'body_mass' is constant in group 'Chinstrap'" in refusal(call, flat, y)
 
 
-@pytest.mark.parametrize("call", [lh.fit_lda, lh.fit_fisher, lh.leave_one_out, lh.stepwise])
+@pytest.mark.parametrize("call", [lh.fit_lda, lh.fit_fisher, lh.leave_one_out, lh.manova, lh.vif])
 def test_too_few_rows(call):
     assert "there are 12" in refusal(call, *made_up(0, n=12, p=10))
 
@@ -121,6 +123,40 @@ def test_bad_priors_and_costs(call, crabs):
         assert words in refusal(call, *crabs, costs=costs)
 
 
+@pytest.mark.parametrize(
+    "groups, typed",
+    [
+        ([1, 2], ["1", "2"]),
+        (["1", "2"], [1, 2]),
+        (["01", "02"], [1, 2]),
+        ([1.5, 2.0], ["1.5", "2"]),
+        ([False, True], ["False", "TRUE"]),
+        (["FALSE", "TRUE"], [False, True]),
+    ],
+)
+def test_a_group_may_be_named_as_the_file_shows_it(groups, typed):
+    first, second = typed
+    costs = {second: {first: 5, second: 0}, first: {second: 1}}
+    for given in (costs, pd.DataFrame([[0, 5], [1, 0]], typed[::-1], typed[::-1])):
+        table = lh.priors_and_costs(groups, {second: 0.7, first: 0.3}, given)
+        assert list(table.index) == groups
+        assert_allclose(table, [[1, 0.3, 0, 1], [1, 0.7, 5, 0]])
+
+
+def test_a_name_that_could_mean_two_groups_is_not_guessed():
+    assert "'01', '1'" in refusal(lh.priors_and_costs, ["01", "1"], {1: 0.3, "01": 0.7})
+    assert "each once" in refusal(lh.priors_and_costs, [1, 2], {1: 0.3, "1": 0.3, 2: 0.4})
+
+
+@pytest.mark.parametrize("g", [2, 4, 7, 43, 50])
+def test_the_examples_in_the_messages_work(g):
+    y = list(range(g))
+    for setting, wrong in [("priors", [1]), ("costs", {0: {1: 5}})]:
+        message = refusal(lh.priors_and_costs, y, **{setting: wrong})
+        example = ast.literal_eval(message[message.index("{") : -1])
+        assert len(lh.priors_and_costs(y, **{setting: example})) == g
+
+
 @pytest.mark.parametrize("fit", [lh.fit_lda, lh.fit_qda, lh.fit_fisher])
 def test_new_data_is_matched_by_name(fit, crabs):
     X, y = crabs
@@ -158,7 +194,12 @@ def test_other_refusals(crabs):
     assert "between 0 and 1" in refusal(lh.holdout, y, share="0.3")
     assert "same labels" in refusal(lh.error_rates, y, y.str.lower())
     assert "differ in length" in refusal(lh.LDA, {"A": [1, 2], "B": [2]}, np.eye(2), "equal")
-    assert "without quotes" in refusal(lh.priors_and_costs, [1, 2], {"1": 0.5, "2": 0.5})
+    assert "there are 3" in refusal(lh.stepwise, X.head(3), list("abc"))
+    assert "exactly 2 groups" in refusal(lh.hotelling, *made_up(0))
+    assert "'B' has none" in refusal(lh.error_rates, ["O"], ["O"], {"B": 0.5, "O": 0.5})
+    assert "'B' has none" in refusal(lh.error_rates, ["O", "O"], ["O", "B"], "equal")
+    assert "at most 5000" in refusal(lh.henze_zirkler, made_up(0, n=5001)[0])
+    assert "over all rows" in refusal(lh.vif, X.assign(copy=X["FL"]))
     assert "{1: {2: 1}, 2: {1: 1}}" in refusal(lh.priors_and_costs, [1, 2], costs={2: {1: 5}})
     assert "by name" in refusal(lh.plots.boxes, X, y, units=["mm"])
     assert "same means" in refusal(lh.fit_fisher, X - X.groupby(y).transform("mean"), y)

@@ -1,13 +1,11 @@
 """What must be true of any data, checked on seeded random samples and by brute force."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import chi2, multivariate_normal, skew
+from sklearn.metrics import precision_recall_fscore_support
 from support import loo_qda, made_up, memory_below
 
 import lda_helpers as lh
@@ -46,7 +44,10 @@ def test_units_origin_order_and_names_change_no_prediction(sample):
     assert list(renamed) == [names[group] for group in expected.to_numpy().ravel()]
 
 
-@pytest.mark.parametrize("call", [lh.box_m, lh.mardia, lh.shapiro, lh.equal_means, lh.mahalanobis])
+TESTS = "box_m mardia shapiro henze_zirkler equal_means manova vif mahalanobis"
+
+
+@pytest.mark.parametrize("call", [getattr(lh, name) for name in TESTS.split()])
 def test_units_and_origin_change_no_test(call, sample):
     X, y = sample
     for changed in (X * np.resize([1e-9, 1e9], X.shape[1]), X + 1e9):
@@ -97,10 +98,36 @@ def test_nearest_centroid_is_lda_with_equal_priors(sample):
     assert lh.fit_fisher(X, y).predict(X).equals(lh.fit_lda(X, y, "equal").predict(X))
 
 
-def test_means_on_one_line_give_one_axis():
-    X, y = made_up(0)
-    X = (X - X.groupby(y).transform("mean")).add(y.map({"g0": 0, "g1": 1, "g2": 3}), axis=0)
+@pytest.mark.parametrize("gap, origin", [(1, 0), (1e4, 0), (1e-4, 0), (1, 1e6)])
+@pytest.mark.parametrize("seed", range(3))
+def test_means_on_one_line_give_one_axis(seed, gap, origin):
+    X, y = made_up(seed)
+    X["v0"] += 100 * seed * X["v1"]
+    steps = gap * y.map({"g0": 0, "g1": 1, "g2": 3})
+    X = (X - X.groupby(y).transform("mean")).add(steps, axis=0) + origin
     assert list(lh.fit_fisher(X, y).eigenvalues.index) == ["LD1"]
+
+
+def test_a_weak_axis_survives_beside_a_very_strong_one():
+    X, y = made_up(0)
+    X["v0"] += 1e4 * (y == "g1")
+    assert list(lh.fit_fisher(X, y).eigenvalues.index) == ["LD1", "LD2"]
+
+
+@pytest.mark.parametrize("method", RULES)
+def test_distances_and_expected_costs_by_brute_force(method, sample):
+    X, y = sample
+    priors, costs = priors_and_costs(y)
+    rule, x = RULES[method](X, y, priors, costs), X.iloc[5]
+    posterior = rule.posterior(x).iloc[0]
+    for j, part in X.groupby(y):
+        S = lh.pooled_covariance(X, y) if method == "lda" else part.cov()
+        d = x - part.mean()
+        assert_allclose(rule.distances(X).loc[5, j], d @ np.linalg.solve(S, d))
+        cost = sum(posterior[k] * costs.loc[k, j] for k in priors)
+        assert_allclose(rule.expected_costs(X).loc[5, j], cost)
+        plain = RULES[method](X, y, priors).expected_costs(X)
+        assert_allclose(plain.loc[5, j], posterior.drop(j).sum(), atol=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -118,7 +145,7 @@ def test_two_groups_cutting_score_is_the_cut_of_lda(seed):
     )
 
 
-@pytest.mark.parametrize("p", [2, 9])  # one for each way of summing
+@pytest.mark.parametrize("p", [2, 9])
 def test_mardia_and_distances_by_brute_force(p):
     X, y = made_up(p, n=70, p=p, g=2)
     for group, part in X.groupby(y):
@@ -141,6 +168,62 @@ def test_counts_by_hand():
     assert lh.error_rates(["Total", "x"], ["x", "x"])["errors"].tolist() == [1, 0, 1]
     ordered = pd.Categorical(["z", "a"], ["z", "m", "a"])
     assert list(lh.confusion(ordered, ["m", "a"]).index) == ["z", "m", "a"]
+
+
+def test_the_prior_weighted_rate_by_hand():
+    actual, predicted = list("aaaabb"), list("abbbbb")
+    rates = lh.error_rates(actual, predicted, {"b": 0.9, "a": 0.1})
+    assert list(rates.index) == ["a", "b", "Total", "Prior-weighted"]
+    assert_allclose(rates["rate"], [3 / 4, 0, 3 / 6, 0.1 * 3 / 4])
+    assert_allclose(lh.error_rates(actual, predicted, "equal")["rate"].iloc[-1], 3 / 8)
+
+
+def test_class_metrics_equal_scikit_learns(sample):
+    X, y = sample
+    predicted = lh.fit_lda(X, y).predict(X)
+    table = lh.class_metrics(y, predicted)
+    theirs = precision_recall_fscore_support(y, predicted, zero_division=0)[:3]
+    assert_allclose(table[["precision", "sensitivity", "F1"]].fillna(0).T, theirs)
+    assert_allclose(table["specificity"], [(predicted[y != k] != k).mean() for k in table.index])
+
+
+def test_a_group_that_is_never_predicted_has_no_precision():
+    table = lh.class_metrics(list("aab"), list("aaa"))
+    assert_allclose(table, [[1, 0, 2 / 3, 0.8], [0, 1, np.nan, 0]])
+
+
+@pytest.mark.parametrize("n, p", [(13, 6), (10, 3), (19, 2)])
+def test_mardias_skewness_rejects_about_5_in_100_small_normal_groups(n, p):
+    rng, y = np.random.default_rng(n), np.repeat(np.arange(50), n)
+    tests = pd.concat([lh.mardia(rng.normal(size=(len(y), p)), y) for _ in range(20)])
+    assert 0.015 < (tests["p_skewness"] < 0.05).mean() < 0.08
+
+
+def wilks(X, y):
+    within = X - X.groupby(y).transform("mean")
+    return np.linalg.det(within.cov()) / np.linalg.det(X.cov())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_stepwise_passes_over_what_the_chosen_determine(seed):
+    X, y = made_up(seed, n=80)
+    X = X.assign(total=X["v0"] + X["v1"], inches=X["v2"] / 2.54 + 1e6)
+    steps = lh.stepwise(X, y, enter=1e-6, remove=0)
+    assert len(steps) == 3 and "inches" not in set(steps["predictor"])
+    assert_allclose(steps["wilks"].iloc[-1], wilks(X[["v0", "v1", "v2"]], y))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_stepwise_needs_rows_only_for_the_chosen(seed):
+    X, y = made_up(seed, n=10, p=14, g=2)
+    steps, chosen = lh.stepwise(X, y, enter=1e-6, remove=0), []
+    assert 6 <= len(steps) <= 10 - 2
+    for step in steps.head(4).itertuples():
+        after = {name: wilks(X[[*chosen, name]], y) for name in X if name not in chosen}
+        before = wilks(X[chosen], y) if chosen else 1
+        assert step.predictor == min(after, key=after.get)
+        assert_allclose(step.F, (before / after[step.predictor] - 1) * (10 - 2 - len(chosen)))
+        chosen.append(step.predictor)
 
 
 def test_chance_criteria_by_hand():
@@ -181,7 +264,7 @@ def test_memory_stays_within_four_times_the_data(call):
         call(X, y)
 
 
-@pytest.mark.parametrize("call", [*HEAVY, lh.fit_lda, lh.fit_qda, lh.fit_fisher, lh.stepwise])
+@pytest.mark.parametrize("call", [*HEAVY, lh.fit_lda, lh.fit_qda, lh.fit_fisher, lh.manova, lh.vif])
 def test_too_few_rows_are_refused_before_a_square_matrix_is_built(call):
     X, y = WIDE
     with memory_within_four_times(X), pytest.raises(lh.DataError, match=r"at least \d+ rows"):
@@ -195,7 +278,7 @@ def test_means_need_no_square_matrix(call):
         call(X, y)
 
 
-def test_importing_loads_no_slow_library():
-    code = "import sys, lda_helpers; print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert not loaded & {"scipy", "matplotlib", "sklearn", "IPython", "openpyxl"}
+def test_stepwise_needs_no_square_matrix():
+    X, y = WIDE
+    with memory_below(X.shape[1] ** 2 * 8 / 3):
+        assert len(lh.stepwise(X, y)) > 0

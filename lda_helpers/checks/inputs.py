@@ -1,52 +1,38 @@
 """Check `X` and `y`, and turn them into plain arrays. Every analysis starts here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .errors import MAX_GROUPS, DataError, listing
+from .sample import Sample
 
 Table = Any  # a DataFrame, an array or a list of rows
 Labels = Any  # a Series, an array or a list
 
+ALL_ROWS = "all rows"
 LARGEST = 1e100  # the squares of much larger numbers do not fit in a float
 
 
-@dataclass(frozen=True)
-class Sample:
-    """A checked `X` and `y`: n rows, p predictors and g groups."""
+def checked(X: Table, y: Labels = None, least_groups: int = 2) -> Sample:
+    """The sample, or a `DataError` that says why `X` and `y` cannot be analysed.
 
-    values: np.ndarray  # n x p numbers
-    codes: np.ndarray  # the group of each row, as 0, 1, ..., g - 1
-    index: pd.Index
-    predictors: pd.Index
-    groups: pd.Index
-
-    def rows(self, k: int) -> np.ndarray:
-        """The positions of the rows of group number k."""
-        return np.flatnonzero(self.codes == k)
-
-    def split(self) -> list[np.ndarray]:
-        """A copy of each group's rows. It is stored column by column, which makes sums fast."""
-        members = [self.rows(k) for k in range(len(self.groups))]
-        if self.values.flags.c_contiguous:
-            return [np.asfortranarray(self.values.take(rows, axis=0)) for rows in members]
-        by_group = self.values.T.take(np.concatenate(members), axis=1).T  # reads each column once
-        return np.split(by_group, np.cumsum([len(rows) for rows in members])[:-1])
-
-
-def checked(X: Table, y: Labels) -> Sample:
-    """The sample, or a `DataError` that says why `X` and `y` cannot be analysed."""
-    frame, labels = as_frame(X), as_labels(y, "y")
+    A sample that is already checked passes straight through. Where one group is enough,
+    leaving out `y` makes all the rows one group.
+    """
+    if isinstance(X, Sample):
+        return X
+    frame = as_frame(X)
+    if as_one := y is None and least_groups == 1:
+        y = pd.Categorical.from_codes(np.zeros(len(frame), dtype=int), [ALL_ROWS])
+    labels = as_labels(y, "y")
     check_pairing(X if is_labelled(X) else frame.index, y, "X and y")
     index = frame.index if is_labelled(X) else labels.index
-    values = as_numbers(frame, X)
+    values = as_numbers(frame)
     codes, groups = as_codes(labels, index)
-    if len(groups) < 2:
+    if len(groups) < 2 and not as_one:
         raise DataError(
             f"y has only one group, {listing(groups)}. Discriminant analysis compares groups: "
             "keep the rows of at least two, or choose another group column."
@@ -54,8 +40,8 @@ def checked(X: Table, y: Labels) -> Sample:
     return Sample(values, codes, index, frame.columns, groups)
 
 
-def checked_cases(X: Table, predictors: pd.Index) -> tuple[np.ndarray, pd.Index]:
-    """The values and the index of cases to classify. Columns are matched by name."""
+def checked_cases(X: Table, predictors: pd.Index) -> pd.DataFrame:
+    """The cases to classify, with just the predictors. Columns are matched by name."""
     frame = as_frame([X] if _is_one_case(X, predictors) else X)
     if not frame.columns.equals(predictors):
         if missing := [name for name in predictors if name not in frame.columns]:
@@ -69,7 +55,7 @@ def checked_cases(X: Table, predictors: pd.Index) -> tuple[np.ndarray, pd.Index]
                 f"Give just the {len(predictors)} predictors {listing(predictors)}."
             )
         frame = frame[predictors]
-    return as_numbers(frame, X), frame.index
+    return pd.DataFrame(as_numbers(frame), frame.index, predictors, copy=False)
 
 
 def _is_one_case(X: Table, predictors: pd.Index) -> bool:
@@ -80,11 +66,6 @@ def _is_one_case(X: Table, predictors: pd.Index) -> bool:
         return len(predictors) > 1 or predictors[0] in X.index and X.name != predictors[0]
     is_flat = isinstance(X, list | tuple | np.ndarray) and len(X) > 0 and np.isscalar(X[0])
     return is_flat and len(predictors) > 1
-
-
-def blocks(n: int) -> list[slice]:
-    """Cut n rows into blocks. Small blocks need little memory, and that makes them fast."""
-    return [slice(start, start + 16384) for start in range(0, n, 16384)]
 
 
 def is_labelled(data: object) -> bool:
@@ -103,13 +84,8 @@ def as_frame(X: Table, name: str = "X") -> pd.DataFrame:
             f"{name} must be a table, such as a DataFrame or a list of rows of equal length."
         ) from None
     if frame.columns.equals(pd.RangeIndex(frame.shape[1])):
-        frame.columns = _default_names(frame.shape[1]).copy()
+        frame.columns = [f"x{j + 1}" for j in range(frame.shape[1])]
     return frame
-
-
-@cache
-def _default_names(p: int) -> pd.Index:
-    return pd.Index([f"x{j + 1}" for j in range(p)])
 
 
 def as_labels(y: Labels, name: str) -> pd.Series:
@@ -138,35 +114,28 @@ def check_pairing(first: Any, second: Any, names: str) -> None:
         )
 
 
-def as_numbers(frame: pd.DataFrame, X: Table) -> np.ndarray:
-    """The frame that was made from `X`, as an array of finite floats."""
+def as_numbers(frame: pd.DataFrame) -> np.ndarray:
+    """The frame as an array of finite floats, stored column by column as pandas does."""
     if frame.empty:
         raise DataError("The table has no rows or no columns. Check your filter and column names.")
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()].unique()
         raise DataError(f"Column {listing(twice)} appears twice. Keep one, or rename the other.")
-    dtypes = {X.dtype} if isinstance(X, np.ndarray) else set(frame.dtypes.to_numpy())
+    dtypes = set(frame.dtypes.to_numpy())
     if any(dtype.kind not in "fiub" for dtype in dtypes):
         _refuse_text(frame)
     if not all(isinstance(dtype, np.dtype) and dtype.kind != "O" for dtype in dtypes):
         frame = frame.astype("Float64").astype(float)  # turns pd.NA into NaN
-    values = frame.to_numpy(dtype=float)
-    values = values if values.flags.forc else np.asfortranarray(values)
-    flat = values.ravel("K")
-    with np.errstate(all="ignore"):
-        if not flat @ flat < LARGEST**2:  # one quick pass finds NaN, infinity and huge values
-            _refuse_gaps(frame, values)
+    values = np.asfortranarray(frame.to_numpy(dtype=float))
+    if not -LARGEST < values.min() <= values.max() < LARGEST:  # NaN fails this too
+        _refuse_gaps(frame, values)
     return values
 
 
 def as_codes(labels: pd.Series, index: pd.Index) -> tuple[np.ndarray, pd.Index]:
     """Number the groups 0, 1, ...: in a categorical's own order, otherwise sorted."""
-    # pandas numbers the groups twice as fast when it sees Python's strings in a plain array.
-    plain = getattr(labels.dtype, "storage", None) == "python"
     try:
-        codes, found = pd.factorize(
-            np.asarray(labels) if plain else labels.values, sort=True, size_hint=64
-        )
+        codes, found = pd.factorize(labels.values, sort=True)
     except TypeError:
         raise DataError("Each group label must be one word or number, such as 'A' or 1.") from None
     if (codes < 0).any():
@@ -179,9 +148,8 @@ def as_codes(labels: pd.Series, index: pd.Index) -> tuple[np.ndarray, pd.Index]:
             f"There are {len(found)} groups ({listing(found, 3)}), and the limit is {MAX_GROUPS}. "
             "Is this a measurement or an ID? Choose the column that names each row's group."
         )
-    return codes.astype(np.int8), pd.Index(
-        list(found) if found.dtype.kind in "mM" else found.tolist(), name=labels.name
-    )
+    groups = list(found) if found.dtype.kind in "mM" else found.tolist()
+    return codes.astype(np.int8), pd.Index(groups, name=labels.name)
 
 
 def _refuse_text(frame: pd.DataFrame) -> None:
@@ -190,8 +158,8 @@ def _refuse_text(frame: pd.DataFrame) -> None:
     if text:
         raise DataError(
             f"Column {listing(text)} holds text, dates or categories, not numbers. Leave it out, "
-            "or code it as 0/1 columns with pd.get_dummies(..., drop_first=True). If it should "
-            "be numbers, lh.prepare(table, group, predictors) finds the cell that is not."
+            "or use lh.prepare(table, group, predictors). That codes categories as 0/1 columns, "
+            "and in a column of numbers it finds the cell that is not one."
         )
 
 

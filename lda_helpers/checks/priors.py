@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .errors import DataError, listing
+from .inputs import Labels, as_codes, as_labels
+from .typed import as_floats, matched, positions
 
 Priors: TypeAlias = str | Mapping[Any, float] | pd.Series | None
 Costs: TypeAlias = pd.DataFrame | Mapping[Any, Mapping[Any, float]] | None
@@ -19,10 +21,10 @@ def checked_priors(priors: Priors, groups: pd.Index, counts: Any = None) -> np.n
     if isinstance(priors, str) and priors.strip().lower() == "equal":
         return np.full(len(groups), 1 / len(groups))
     if not isinstance(priors, Mapping | pd.Series):
-        example = {group: round(1 / len(groups), 4) for group in groups}
+        example = {group: round(1 / len(groups), 5) for group in groups}
         raise DataError(f'Give the priors as "equal" or by group name, such as {example}.')
-    check_names(list(priors.keys()), groups, "The priors", "groups")
-    values = as_floats([priors[group] for group in groups], groups.shape, "The priors")
+    order = positions(priors.keys(), groups, "The priors", "groups")
+    values = as_floats([prior for _, prior in priors.items()], groups.shape, "The priors")[order]
     if not (values > 0).all():
         raise DataError(
             f"The prior of group {listing(groups[~(values > 0)])} must be a number above 0. "
@@ -40,22 +42,15 @@ def checked_costs(costs: Costs, groups: pd.Index) -> pd.DataFrame | None:
     if costs is None:
         return None
     if isinstance(costs, Mapping) and all(isinstance(row, Mapping) for row in costs.values()):
-        if set(costs) != set(groups):
-            example = {true: {other: 1 for other in groups if other != true} for true in groups[:3]}
-            raise DataError(
-                f"The costs start from {listing(costs)}, but the groups are {listing(groups)}. "
-                f"Give a cost for every mistake of every true group, as in {example}."
-            )
-        rows = {true: {true: 0, **row} for true, row in costs.items()}
-        costs = pd.DataFrame.from_dict(rows, orient="index")
+        costs = _costs_table(costs, groups)
     if not isinstance(costs, pd.DataFrame):
         raise DataError(
             "Give the costs by group name, as {true group: {assigned group: cost}} or as a "
             f"DataFrame with the true group in rows. The groups are {listing(groups)}."
         )
-    check_names(list(costs.index), groups, "The rows of the costs", "groups")
-    check_names(list(costs.columns), groups, "The columns of the costs", "groups")
-    values = as_floats(costs.reindex(index=groups, columns=groups), costs.shape, "The costs")
+    rows = positions(costs.index, groups, "The rows of the costs", "groups")
+    columns = positions(costs.columns, groups, "The columns of the costs", "groups")
+    values = as_floats(costs, costs.shape, "The costs")[np.ix_(rows, columns)]
     right_answer = np.eye(len(groups), dtype=bool)
     good = np.where(right_answer, values == 0, np.isfinite(values) & (values >= 0))
     if not good.all():
@@ -69,21 +64,26 @@ def checked_costs(costs: Costs, groups: pd.Index) -> pd.DataFrame | None:
     return pd.DataFrame(values, groups.rename("true"), groups.rename("assigned"))
 
 
-def check_names(given: list[Any], wanted: pd.Index, what: str, kind: str) -> None:
-    """Refuse names that are not exactly the wanted ones. Their order is free."""
-    if len(given) != len(wanted) or set(given) != set(wanted):
+def _costs_table(costs: Mapping[Any, Mapping[Any, float]], groups: pd.Index) -> pd.DataFrame:
+    """A right answer costs 0 unless the costs say otherwise."""
+    if set(matched(costs, groups)) != set(groups):
+        example = {true: {other: 1 for other in groups if other != true} for true in groups}
         raise DataError(
-            f"{what} name {listing(given) or 'nothing'}, but the {kind} are {listing(wanted)}. "
-            "Name each of them once, with the same letter case. Write a number without quotes."
+            f"The costs start from {listing(costs)}, but the groups are {listing(groups)}. "
+            f"Give a cost for every mistake of every true group, as in {example}."
         )
+    true_groups = matched(costs, groups)
+    rows = [
+        {true: 0} | dict(zip(matched(row, groups), row.values(), strict=True))
+        for true, row in zip(true_groups, costs.values(), strict=True)
+    ]
+    return pd.DataFrame(rows, true_groups)
 
 
-def as_floats(values: Any, shape: tuple[int, ...], what: str) -> np.ndarray:
-    """Numbers that were typed in, as an array of this shape."""
-    try:
-        numbers = np.array(values, dtype=float, ndmin=len(shape))
-    except (TypeError, ValueError):
-        raise DataError(f"{what} must hold only numbers. Write them like 0.25.") from None
-    if numbers.shape != shape:
-        raise DataError(f"{what} must have the shape {shape}, not {numbers.shape}. Check them.")
-    return numbers
+def priors_and_costs(y: Labels, priors: Priors = None, costs: Costs = None) -> pd.DataFrame:
+    """Check priors and costs. Gives, for each true group: its size, prior and costs."""
+    labels = as_labels(y, "y")
+    codes, groups = as_codes(labels, labels.index)
+    counts, table = np.bincount(codes), checked_costs(costs, groups)
+    sizes = pd.DataFrame({"n": counts, "prior": checked_priors(priors, groups, counts)}, groups)
+    return sizes if table is None else sizes.join(table.add_prefix("cost if called "))

@@ -1,10 +1,14 @@
-"""The mathematics, and nothing else."""
+"""The mathematics, and nothing else. Each function checks its input, then gives its formula.
 
-from .assumptions import box_m, mahalanobis, mardia, shapiro
-from .classifiers import LDA, QDA, fit_lda, fit_qda
-from .decisions import priors_and_costs
-from .evaluation import chance_criteria, confusion, error_rates
+A good order to read in: matrices, lda, bayes, qda, fisher, evaluation, validation, and then the
+tests in means, covariances, normality and selection. `sample` is a checked X and y: see
+checks/sample.py. One function can hand it to another in place of X and y.
+"""
+
+from .covariances import box_m, vif
+from .evaluation import chance_criteria, class_metrics, confusion, error_rates
 from .fisher import Fisher, fit_fisher
+from .lda import LDA, fit_lda
 from .matrices import (
     between_scatter,
     group_covariances,
@@ -12,7 +16,10 @@ from .matrices import (
     pooled_covariance,
     within_scatter,
 )
-from .selection import equal_means, stepwise
+from .means import equal_means, hotelling, manova
+from .normality import henze_zirkler, mahalanobis, mardia, shapiro
+from .qda import QDA, fit_qda
+from .selection import stepwise
 from .validation import holdout, leave_one_out
 
 __all__ = [
@@ -22,6 +29,7 @@ __all__ = [
     "between_scatter",
     "box_m",
     "chance_criteria",
+    "class_metrics",
     "confusion",
     "equal_means",
     "error_rates",
@@ -30,13 +38,16 @@ __all__ = [
     "fit_qda",
     "group_covariances",
     "group_means",
+    "henze_zirkler",
     "holdout",
+    "hotelling",
     "leave_one_out",
     "mahalanobis",
+    "manova",
     "mardia",
     "pooled_covariance",
-    "priors_and_costs",
     "shapiro",
     "stepwise",
+    "vif",
     "within_scatter",
 ]

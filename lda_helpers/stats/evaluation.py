@@ -2,55 +2,58 @@
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
-from ..checks.errors import DataError, listing
-from ..checks.inputs import Labels, as_codes, as_labels, check_pairing
-from .distributions import chi2_p
+from ..checks.errors import DataError
+from ..checks.inputs import Labels
+from ..checks.predictions import checked_predictions, checked_weights, with_row
+from ..checks.priors import Priors
 
 
 def confusion(actual: Labels, predicted: Labels) -> pd.DataFrame:
     """Counts, with the actual group in rows and the predicted group in columns."""
-    first, second = as_labels(actual, "actual"), as_labels(predicted, "predicted")
-    check_pairing(actual, predicted, "actual and predicted")
-    rows, groups = as_codes(first, first.index)
-    columns, found = as_codes(second, second.index)
-    if len(first) == 0:
-        raise DataError("There are no rows to count. Check your filter.")
-    if len(groups) > 1 and set(groups).isdisjoint(found):
-        raise DataError(
-            f"actual has the groups {listing(groups)}, but predicted has {listing(found)}. "
-            "Use the same labels in both."
-        )
-    if extra := [group for group in found if group not in groups]:
-        groups = _in_group_order([*groups, *extra], first)
-        rows = groups.get_indexer(first)
-    g = len(groups)
-    cells = rows.astype(int) * g + np.array([groups.get_loc(group) for group in found])[columns]
-    counts = np.bincount(cells, minlength=g * g).reshape(g, g)
+    rows, columns, groups = checked_predictions(actual, predicted)
+    counts = np.zeros((len(groups), len(groups)), dtype=np.int64)
+    np.add.at(counts, (rows, columns), 1)  # each case adds 1 to its own cell
     return pd.DataFrame(counts, groups.rename("actual"), groups.rename("predicted"))
 
 
-def _in_group_order(groups: list[object], actual: pd.Series) -> pd.Index:
-    if isinstance(actual.dtype, pd.CategoricalDtype):
-        known = [group for group in actual.cat.categories if group in groups]
-        return pd.Index(known + [group for group in groups if group not in known])
-    return pd.Index(groups).factorize(sort=True)[1]
-
-
-def error_rates(actual: Labels, predicted: Labels) -> pd.DataFrame:
+def error_rates(actual: Labels, predicted: Labels, priors: Priors = None) -> pd.DataFrame:
     """rate = errors / n, for each actual group and then in total.
 
-    On the rows that built the rule, this is the apparent error rate (APER).
+    On the rows that built the rule, the total is the apparent error rate (APER). It weights the
+    groups by their share of these rows. With `priors`, a last row weights them by their share of
+    the population: the sum of prior_k rate_k.
     """
     table = confusion(actual, predicted)
-    n = table.to_numpy().sum(axis=1)
-    errors = n - table.to_numpy().diagonal()
-    total = "Total"
-    while total in table.index:  # a group may have this name
-        total += " (all)"
-    names = [*table.index[n > 0], total]
-    n, errors = np.append(n[n > 0], n.sum()), np.append(errors[n > 0], errors.sum())
-    return pd.DataFrame({"n": n, "errors": errors, "rate": errors / n}, names)
+    n = table.sum(axis=1).rename_axis(None)
+    counts = pd.DataFrame({"n": n, "errors": n - np.diag(table)})[n > 0]
+    rates = with_row(counts, "Total", counts.sum())
+    rates["rate"] = rates["errors"] / rates["n"]
+    if priors is None:
+        return rates
+    weighted = checked_weights(priors, n) @ (counts["errors"] / counts["n"])
+    return with_row(rates, "Prior-weighted", {"rate": weighted})
+
+
+def class_metrics(actual: Labels, predicted: Labels) -> pd.DataFrame:
+    """Four shares for each group, seen as "this group" against "all the others".
+
+    sensitivity: of its members, the share that the rule finds. It is also called recall.
+    specificity: of the others, the share that the rule keeps out.
+    precision: of the cases that the rule puts in it, the share that belong there.
+    F1: the harmonic mean of sensitivity and precision. A share of no cases is NaN.
+    """
+    table = confusion(actual, predicted).rename_axis(index=None, columns=None)
+    members, assigned, found = table.sum(axis=1), table.sum(axis=0), np.diag(table)
+    others = members.sum() - members
+    columns = {
+        "sensitivity": found / members,
+        "specificity": 1 - (assigned - found) / others,
+        "precision": found / assigned,
+        "F1": 2 * found / (members + assigned),
+    }
+    return pd.DataFrame(columns)
 
 
 def chance_criteria(actual: Labels, predicted: Labels) -> pd.Series:
@@ -67,6 +70,6 @@ def chance_criteria(actual: Labels, predicted: Labels) -> pd.Series:
     shares = table.sum(axis=1) / n
     Q = float(n - g * hits) ** 2 / (n * (g - 1))
     return pd.Series(
-        [hits / n, shares.max(), (shares**2).sum(), Q, chi2_p(Q, 1)],
+        [hits / n, shares.max(), (shares**2).sum(), Q, stats.chi2.sf(Q, 1)],
         ["hit ratio", "maximum chance", "proportional chance", "Press's Q", "p"],
     )

@@ -5,15 +5,44 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import linalg, stats
+from scipy.spatial.distance import cdist
 
-from ..checks.errors import DataError, listing
 from ..checks.inputs import Labels, Table, checked_cases
 from ..checks.priors import Costs, Priors, checked_costs, checked_priors
+from ..checks.rank import count_axes, invertible
+from ..checks.sizes import checked_for_pooling
 from ..display import Result
-from .classifiers import as_predictions
-from .decisions import decide
-from .distributions import chi2_p
-from .matrices import Summary, summarise
+from .bayes import decide
+from .matrices import between_scatter, group_means, within_scatter
+
+
+def fit_fisher(X: Table, y: Labels) -> "Fisher":
+    """Find the directions a that maximise a'Ba / a'Wa: the eigenvectors of W^-1 B.
+
+    There are min(g - 1, p) of them, or fewer if an eigenvalue is 0. Each is scaled so that
+    a'Sa = 1, and signed so that its largest standardized coefficient is positive.
+    """
+    sample = checked_for_pooling(X, y)
+    B, W = between_scatter(sample).to_numpy(), invertible(within_scatter(sample))
+    S = W / (sample.n - sample.g)
+
+    values, vectors = linalg.eigh(B, W)  # solves B a = eigenvalue W a
+    top = np.argsort(-values)[: count_axes(values, B, W, sample)]  # the largest first
+    eigenvalues, V = values[top], vectors[:, top]
+
+    A = V / np.sqrt(np.diag(V.T @ S @ V))  # now a'Sa = 1 on each axis
+    standardized = A.T * np.sqrt(np.diag(S))
+    A *= [np.sign(a[abs(a).round(8).argmax()]) for a in standardized]  # a tie goes to the first
+
+    axes = pd.Index([f"LD{j + 1}" for j in range(len(top))])
+    return Fisher(
+        eigenvalues=pd.Series(eigenvalues, axes, name="eigenvalue"),
+        coefficients=pd.DataFrame(A, sample.predictors, axes),
+        means=group_means(sample),
+        counts=pd.Series(sample.counts, sample.groups, name="n"),
+        covariance=sample.labelled(S),
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +68,8 @@ class Fisher(Result):
     @property
     def constants(self) -> pd.Series:
         """-a'm for each axis a, which gives the grand mean m a score of 0."""
-        return pd.Series(self._constants(), self.eigenvalues.index, name="constant")
+        grand_mean = self.counts @ self.means / self.counts.sum()
+        return (-grand_mean @ self.coefficients).rename("constant")
 
     @property
     def standardized(self) -> pd.DataFrame:
@@ -67,24 +97,19 @@ class Fisher(Result):
         j = np.arange(1, len(self.eigenvalues) + 1)
         log_wilks = -np.log1p(self.eigenvalues.to_numpy())[::-1].cumsum()[::-1]
         chi2, df = -(n - 1 - (p + g) / 2) * log_wilks, (p - j + 1) * (g - j)
-        columns = {"wilks": np.exp(log_wilks), "chi2": chi2, "df": df, "p": chi2_p(chi2, df)}
+        columns = {"wilks": np.exp(log_wilks), "chi2": chi2, "df": df, "p": stats.chi2.sf(chi2, df)}
         return pd.DataFrame(columns, self.eigenvalues.index)
 
     def transform(self, X: Table) -> pd.DataFrame:
         """The scores a'(x - m): rows x axes."""
-        values, index = checked_cases(X, self.means.columns)
-        return pd.DataFrame(self._scores(values).T, index, self.eigenvalues.index, copy=False)
+        x = checked_cases(X, self.means.columns)
+        return x @ self.coefficients + self.constants
 
     def predict(self, X: Table) -> pd.Series:
-        """The group with the nearest centroid. This equals LDA with equal priors.
-
-        For scores z and a centroid c, |z - c|^2 is least where c'z - c'c / 2 is greatest.
-        """
-        values, index = checked_cases(X, self.means.columns)
-        centroids = self._scores(self.means.to_numpy()).T
-        nearness = centroids @ self._scores(values)
-        nearness -= 0.5 * (centroids**2).sum(axis=1, keepdims=True)
-        return as_predictions(decide(nearness), self.means.index, index)
+        """The group with the nearest centroid. This equals LDA with equal priors."""
+        scores = self.transform(X)
+        distances = cdist(scores, self.centroids)  # ordinary distances: rows x groups
+        return decide(pd.DataFrame(-distances, scores.index, self.means.index))
 
     def cutting_scores(self, priors: Priors = None, costs: Costs = None) -> pd.DataFrame:
         """For each pair of groups, where to cut the axis on which they lie furthest apart.
@@ -111,15 +136,6 @@ class Fisher(Result):
         pairs = pd.MultiIndex.from_arrays([groups[i], groups[j]], names=["group", "against"])
         return pd.DataFrame(columns, pairs)
 
-    def _constants(self) -> np.ndarray:
-        counts = self.counts.to_numpy()
-        return -counts @ self.means.to_numpy() / counts.sum() @ self.coefficients.to_numpy()
-
-    def _scores(self, values: np.ndarray) -> np.ndarray:
-        scores = self.coefficients.to_numpy().T @ values.T
-        scores += self._constants()[:, None]
-        return scores
-
     def _tables(self) -> dict[str, Any]:
         strength = [self.eigenvalues, self.proportions, self.canonical_correlations]
         return {
@@ -127,42 +143,3 @@ class Fisher(Result):
             "Coefficients": pd.concat([self.coefficients, self.constants.to_frame().T]),
             "Centroids": self.centroids,
         }
-
-
-def fit_fisher(X: Table, y: Labels) -> Fisher:
-    """Find the directions a that maximise a'Ba / a'Wa: the eigenvectors of W^-1 B.
-
-    There are min(g - 1, p) of them, or fewer if an eigenvalue is 0. Each is scaled so that
-    a'Sa = 1, and signed so that its largest standardized coefficient is positive.
-    """
-    summary = summarise(X, y)
-    sample = summary.sample
-    eigenvalues, vectors = _eigen(summary)
-    standardized = vectors * np.sqrt(summary.S.diagonal())[:, None]
-    largest = np.abs(standardized).round(8).argmax(axis=0)  # a tie goes to the first predictor
-    signs = np.sign(standardized[largest, np.arange(len(eigenvalues))])
-    axes = pd.Index([f"LD{j + 1}" for j in range(len(eigenvalues))])
-    return Fisher(
-        pd.Series(eigenvalues, axes, name="eigenvalue"),
-        pd.DataFrame(vectors * signs, sample.predictors, axes),
-        summary.means_table(),
-        pd.Series(summary.counts, sample.groups, name="n"),
-        summary.square_table(summary.S),
-    )
-
-
-def _eigen(summary: Summary) -> tuple[np.ndarray, np.ndarray]:
-    """After whitening, W is (n - g) I. So the axes are the main directions of the group means."""
-    n, p, g = summary.sizes
-    A = summary.pooled_whitening().A
-    whitened_means = (summary.means - summary.grand_mean) @ A
-    weights = np.sqrt(summary.counts / (n - g))[:, None]
-    _, roots, directions = np.linalg.svd(weights * whitened_means, full_matrices=False)
-    rounding = 1e-12 * (1 + roots[0]) + 1e-15 * (np.abs(summary.grand_mean) @ np.abs(A)).max()
-    kept = min(g - 1, p, int((roots > rounding).sum()))
-    if kept == 0:
-        raise DataError(
-            f"The groups {listing(summary.sample.groups)} have exactly the same means, so no axis "
-            "separates them. Did you centre each group by itself? Use the original values."
-        )
-    return roots[:kept] ** 2, A @ directions[:kept].T

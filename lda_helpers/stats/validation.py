@@ -7,14 +7,73 @@ import numpy as np
 import pandas as pd
 
 from ..checks.errors import DataError, listing
-from ..checks.inputs import Labels, Sample, Table, as_codes, as_labels, blocks
-from ..checks.priors import Costs, Priors, checked_costs, checked_priors
+from ..checks.inputs import Labels, Table, as_codes, as_labels
+from ..checks.priors import Costs, Priors
+from ..checks.rank import each_invertible, invertible
+from ..checks.sample import Sample
+from ..checks.sizes import checked_for_leaving_out
 from ..display import Result
-from .classifiers import as_predictions, fit_lda, fit_qda, quadratic_scores
-from .decisions import decide, posteriors
-from .matrices import Summary, summarise
+from .bayes import decide, posteriors
+from .lda import fit_lda
+from .matrices import group_covariances, group_means, pooled_covariance
+from .primitives import inverse, log_det, squared_distances
+from .qda import fit_qda
 
-FRAGILE = 1e-4  # where the update keeps less than this share of |W|, we refit instead
+FRAGILE = 1e-4  # if less than this share of |W| is left, the shortcut loses its digits
+
+
+def leave_one_out(
+    X: Table, y: Labels, method: str = "lda", priors: Priors = None, costs: Costs = None
+) -> "LeaveOneOut":
+    """Classify each row by the "lda" or "qda" rule of all the other rows. The priors stay fixed.
+
+    This equals n refits, by a shortcut. Take a row of group k, with d = x - m_k and
+    c = n_k / (n_k - 1). Without it, m_k moves away, so that x - m_k becomes c d. And W loses
+    c d d'. With h = d' W^-1 d, that multiplies |W| by 1 - c h, and it adds
+    c (d' W^-1 e)^2 / (1 - c h) to any e' W^-1 e. QDA has the group's own W_k in place of W.
+    """
+    sample, method, pi, costs = checked_for_leaving_out(X, y, method, priors, costs)
+    n, p, g, m = sample.n, sample.p, sample.g, group_means(sample).to_numpy()
+    if method == "lda":  # v is the divisor of S. It drops by 1.
+        S, v = [invertible(pooled_covariance(sample))] * g, [n - g] * g
+    else:
+        S, v = each_invertible(group_covariances(sample)), list(sample.counts - 1)
+
+    scores, fragile = np.empty((g, n)), []
+    for k, d in enumerate(sample.deviations):
+        rows, c, W = sample.rows(k), len(d) / (len(d) - 1), v[k] * S[k]
+        h = squared_distances(d, 0, W)
+        left = np.maximum(1 - c * h, FRAGILE)
+        fragile += rows[left == FRAGILE].tolist()
+        if method == "lda":  # these rows get a new score for every group j
+            gaps = m[k] - m  # e = x - m_j = d + gap
+            for j, a in enumerate(gaps @ inverse(W)):
+                dWe = h + d @ a
+                eWe = 2 * dWe - h + gaps[j] @ a
+                D2 = (v[k] - 1) * (eWe + c * dWe**2 / left) * (c**2 if j == k else 1)
+                scores[j, rows] = -D2 / 2
+        else:  # group k's score stays as it was, but for its own rows
+            D2 = squared_distances(sample.values, m[k], S[k])
+            D2[rows] = (v[k] - 1) * c**2 * h / left
+            scores[k] = -log_det(S[k]) / 2 - D2 / 2
+            scores[k, rows] -= np.log(left * (v[k] / (v[k] - 1)) ** p) / 2  # |S_k| changes too
+    for row in fragile:
+        scores[:, row] = _refit(sample, row, method)
+    scores += np.log(pi)[:, None]
+    table = pd.DataFrame(scores.T, sample.index, sample.groups, copy=False)
+    return LeaveOneOut(predicted=decide(table, costs), posterior=posteriors(table))
+
+
+def _refit(sample: Sample, row: int, method: str) -> np.ndarray:
+    """One row's scores without the priors, the slow way. At most 2p rows a group need this."""
+    fit = fit_lda if method == "lda" else fit_qda
+    try:
+        rule = fit(sample.without(row), priors="equal")
+    except DataError as error:
+        name = listing(sample.index[[row]])
+        raise DataError(f"Leave-one-out is impossible without row {name}. {error}") from None
+    case = pd.DataFrame(sample.values[[row]], columns=sample.predictors)
+    return rule._scores_to_compare(case).to_numpy()[0]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,81 +86,6 @@ class LeaveOneOut(Result):
     def _tables(self) -> dict[str, Any]:
         first = pd.concat([self.posterior.head().round(4), self.predicted.head()], axis=1)
         return {f"Leave-one-out: the first of {len(self.predicted)} rows": first}
-
-
-def leave_one_out(
-    X: Table, y: Labels, method: str = "lda", priors: Priors = None, costs: Costs = None
-) -> LeaveOneOut:
-    """Classify each row by the "lda" or "qda" rule of all the other rows.
-
-    The priors stay those of the full sample. We do not refit n times. Leaving out a row x of
-    group k changes the scatter matrix W to W - c dd', with d = x - m_k and c = n_k / (n_k - 1).
-    That multiplies |W| by 1 - ch, where h = d' W^-1 d, and it changes W^-1 to
-    W^-1 + c W^-1 dd' W^-1 / (1 - ch).
-    """
-    if (method := str(method).lower()) not in ("lda", "qda"):
-        raise DataError(f'method must be "lda" or "qda", not "{method}".')
-    summary = summarise(X, y)
-    sample = summary.sample
-    pi = checked_priors(priors, sample.groups, summary.counts)
-    costs = checked_costs(costs, sample.groups)
-    update, fit = (_lda_scores, fit_lda) if method == "lda" else (_qda_scores, fit_qda)
-    scores, fragile = update(summary, pi)
-    for row in np.flatnonzero(fragile).tolist():
-        scores[:, row] = _refit(sample, row, fit) + np.log(pi)
-    predicted = as_predictions(decide(scores, costs), sample.groups, sample.index)
-    posterior = pd.DataFrame(posteriors(scores).T, sample.index, sample.groups, copy=False)
-    return LeaveOneOut(posterior, predicted)
-
-
-def _lda_scores(summary: Summary, priors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """-1/2 D^2 + ln prior, groups x rows; and the rows for which the update is not safe."""
-    n, p, g = summary.sizes
-    summary.require_group_rows(2, "Leave-one-out")
-    summary.require_rows(p + g + 1)
-    A = summary.pooled_whitening().A / np.sqrt(n - g)  # now W^-1 = A A'
-    scores, fragile = np.empty((g, n)), np.empty(n, dtype=bool)
-    for k, n_k in enumerate(summary.counts):
-        c, gaps = n_k / (n_k - 1), (summary.means[k] - summary.means) @ A
-        members = summary.sample.rows(k)
-        for block in blocks(n_k):
-            rows, u = members[block], A.T @ summary.deviations[k][block].T
-            h, cross = np.einsum("ij,ij->j", u, u), gaps @ u
-            kept = np.maximum(1 - c * h, FRAGILE)
-            # x - m_j is u + gap for another group, and c u for the row's own group.
-            D2 = h + 2 * cross + (gaps**2).sum(axis=1)[:, None] + c * (h + cross) ** 2 / kept
-            D2[k] = c**2 * h / kept
-            scores[:, rows] = -0.5 * (n - 1 - g) * D2 + np.log(priors)[:, None]
-            fragile[rows] = kept == FRAGILE
-    return scores, fragile
-
-
-def _qda_scores(summary: Summary, priors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As `_lda_scores`. Only the score of a row's own group changes, with W_k in place of W."""
-    n, p, _ = summary.sizes
-    whitenings = summary.group_whitenings("Leave-one-out for QDA", spare_rows=1)
-    scores = quadratic_scores(summary.sample.values, summary.means, whitenings, priors)
-    fragile = np.empty(n, dtype=bool)
-    for k, n_k in enumerate(summary.counts):
-        rows, c = summary.sample.rows(k), n_k / (n_k - 1)
-        h = whitenings[k].squared_distances(summary.deviations[k]) / (n_k - 1)
-        kept = np.maximum(1 - c * h, FRAGILE)
-        log_det = whitenings[k].log_det + np.log(kept) + p * np.log((n_k - 1) / (n_k - 2))
-        scores[k, rows] = -0.5 * (log_det + (n_k - 2) * c**2 * h / kept) + np.log(priors[k])
-        fragile[rows] = kept == FRAGILE
-    return scores, fragile
-
-
-def _refit(sample: Sample, row: int, fit: Any) -> np.ndarray:
-    """One row's scores under equal priors, the slow way. Few rows need this: at most 2p a group."""
-    others = np.arange(len(sample.codes)) != row
-    X = pd.DataFrame(sample.values[others], columns=sample.predictors, copy=False)
-    try:
-        model = fit(X, pd.Categorical.from_codes(sample.codes[others], sample.groups), "equal")
-    except DataError as error:
-        name = listing(sample.index[[row]])
-        raise DataError(f"Leave-one-out is impossible without row {name}. {error}") from None
-    return model._scores(sample.values[[row]])[:, 0]
 
 
 def holdout(y: Labels, share: float = 0.3, seed: int = 1) -> pd.Series:

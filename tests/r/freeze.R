@@ -1,8 +1,8 @@
 # Freeze R's answers, so that the tests can use them without R.
 #
 # Run from the top of the project:  Rscript tests/r/freeze.R
-# It needs R and MASS only (Debian: r-base-core and r-cran-mass). It writes one NAME.json for
-# each data set, and NAME.csv for the seeded sets. Each JSON file names the versions that made it.
+# It needs MASS and car (Debian: r-cran-mass and r-cran-car). It writes one NAME.json for each
+# data set, and NAME.csv for the seeded sets. Each JSON file names the versions that made it.
 
 library(MASS)
 
@@ -106,6 +106,19 @@ equal_means <- function(X, y) do.call(rbind, lapply(colnames(X), function(name) 
   )
 }))
 
+# With one predictor, all four tests are the one-way ANOVA, and no VIF is above 1.
+manova_tests <- function(X, y) {
+  tests <- c("Wilks", "Pillai", "Hotelling-Lawley", "Roy")
+  table <- t(sapply(tests, function(test) summary(manova(X ~ y), test = test)$stats[1, -1]))
+  setNames(as.data.frame(table), c("value", "F", "df1", "df2", "p"))
+}
+
+# A VIF does not depend on the response, so any will do.
+inflation <- function(X, y) {
+  of <- function(columns) I(car::vif(lm(response ~ ., data.frame(response = seq_along(y), columns))))
+  list(all_rows = of(X), within = of(within_residuals(X, y)))
+}
+
 shapiro <- function(X, y) {
   cases <- expand.grid(predictor = colnames(X), group = levels(y), stringsAsFactors = FALSE)
   tests <- Map(function(name, k) shapiro.test(X[y == k, name]), cases$predictor, cases$group)
@@ -119,7 +132,8 @@ mardia <- function(X, y) do.call(rbind, lapply(levels(y), function(k) {
   products <- centred %*% solve(crossprod(centred) / n, t(centred))
   skewness <- mean(products^3)
   kurtosis <- mean(diag(products)^2)
-  chi2 <- n * skewness / 6
+  small <- if (n < 20) (p + 1) * (n + 1) * (n + 3) / (n * ((n + 1) * (p + 1) - 6)) else 1
+  chi2 <- small * n * skewness / 6
   z <- (kurtosis - p * (p + 2)) / sqrt(8 * p * (p + 2) / n)
   data.frame(
     skewness, chi2, p_skewness = pchisq(chi2, p * (p + 1) * (p + 2) / 6, lower.tail = FALSE),
@@ -194,6 +208,7 @@ json <- function(x, indent = "") {
 freeze <- function(rows_and_groups) {
   X <- as.matrix(rows_and_groups[-1])
   y <- factor(rows_and_groups$group)
+  everyone <- factor(rep("all rows", nrow(X)))
   sample_priors <- as.vector(table(y)) / length(y)
   given_priors <- prop.table(seq_len(nlevels(y))^2)
   # Six evenly spaced rows, and the six that LDA is least sure about.
@@ -206,13 +221,16 @@ freeze <- function(rows_and_groups) {
     axes = mass_axes(lda(X, y, prior = prior), X, rows)
   )
   list(
-    made_by = paste("R", getRversion(), "and MASS", packageVersion("MASS")),
+    made_by = sprintf("R %s, MASS %s and car %s", getRversion(), packageVersion("MASS"), packageVersion("car")),
     groups = I(levels(y)), predictors = I(colnames(X)), rows = I(rows - 1),
     default_priors = I(lda(X, y)$prior),
     table = unclass(table(y, predict(lda(X, y), X)$class)),
     sample = under(sample_priors), given = under(given_priors),
     fisher = describe_axes(X, y), equal_means = equal_means(X, y), shapiro = shapiro(X, y),
     mardia = mardia(X, y), box_m = box_m(X, y),
+    all_rows = list(shapiro = shapiro(X, everyone), mardia = mardia(X, everyone)),
+    manova = if (ncol(X) > 1) manova_tests(X, y) else "one predictor",
+    vif = if (ncol(X) > 1) inflation(X, y) else "one predictor",
     stepwise = list(usual = stepwise(X, y, 3.84, 2.71), lenient = stepwise(X, y, 1.5, 1))
   )
 }
