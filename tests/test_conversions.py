@@ -168,3 +168,10 @@ def test_the_worked_example_on_the_page():
         f"`coef_` | {sk.coef_[0, 0]:.4f} |",
     ]:
         assert text in page.replace("−", "-")
+
+
+@any_groups
+def test_standardizing_first_gives_coefficients_by_total_sds(name):
+    X, y, _ = load(name)
+    scaled = lh.fit_fisher((X - X.mean()) / X.std(), y).coefficients
+    assert_same_axes(lh.fit_fisher(X, y).coefficients.mul(X.std(), axis=0), scaled)

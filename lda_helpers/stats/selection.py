@@ -33,9 +33,10 @@ def stepwise(X: Table, y: Labels, enter: float = 3.84, remove: float = 2.71) -> 
     chosen, wilks, steps = np.zeros(sample.p, dtype=bool), 1.0, []
     while True:
         w, t = _unexplained(within, chosen), _unexplained(total, chosen)
+        w[~chosen & (w < least)] = np.inf  # pass over it: its F becomes 0
         df2 = n - g - (chosen.sum() - chosen)  # n - g - q
-        F = np.maximum(t / np.maximum(w, least) - 1, 0) * df2 / (g - 1)
-        weak, strong = chosen & (remove > F), ~chosen & (enter <= F) & (w > least)
+        F = np.maximum(t / w - 1, 0) * df2 / (g - 1)
+        weak, strong = chosen & (remove > F), ~chosen & (enter <= F)
         if weak.any():
             j, action = _first(F, weak, min), "remove"
         elif strong.any():

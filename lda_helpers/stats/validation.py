@@ -43,13 +43,13 @@ def leave_one_out(
     for k, d in enumerate(sample.deviations):
         rows, c, W = sample.rows(k), len(d) / (len(d) - 1), v[k] * S[k]
         h = squared_distances(d, 0, W)
-        left = np.maximum(1 - c * h, FRAGILE)
+        left = np.maximum(1 - c * h, FRAGILE)  # the share of |W| that is left
         fragile += rows[left == FRAGILE].tolist()
         if method == "lda":  # these rows get a new score for every group j
             gaps = m[k] - m  # e = x - m_j = d + gap
             for j, a in enumerate(gaps @ inverse(W)):
-                dWe = h + d @ a
-                eWe = 2 * dWe - h + gaps[j] @ a
+                dWe = h + d @ a  # d' W^-1 e
+                eWe = 2 * dWe - h + gaps[j] @ a  # e' W^-1 e
                 D2 = (v[k] - 1) * (eWe + c * dWe**2 / left) * (c**2 if j == k else 1)
                 scores[j, rows] = -D2 / 2
         else:  # group k's score stays as it was, but for its own rows
