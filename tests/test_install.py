@@ -75,8 +75,8 @@ def test_the_course_runs_on_the_oldest_packages_and_leaves_them_alone(project, p
     """As in a hosted notebook."""
     source, wheel = project
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    floors = [needed.replace(">=", "==") for needed in needs]
-    uv(python, "install", *floors, "pyparsing<3.1", "pytest", "nbval", "xlwt")
+    uv(python, "install", "--resolution", "lowest-direct", *needs)
+    uv(python, "install", "pyparsing<3.1", "pytest", "nbval", "xlwt")
     before = set(uv(python, "freeze").splitlines())
     run(*PIP, "--python", python, "install", wheel, env=CLEAN)
     assert before < set(uv(python, "freeze").splitlines())

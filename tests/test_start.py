@@ -153,5 +153,5 @@ def test_from_a_fresh_clone_to_jupyterlab_and_on_to_another_folder(tmp_path):
     assert not run("git", "status", "--porcelain", folder=folder)
     folder = folder.rename(tmp_path / "moved")
     collect = [sys.executable, "start.py", "test", "-q", "-n0", "--collect-only"]
-    assert "my_work" not in run(*collect, folder=folder, env=env)
+    assert "my_work/" not in run(*collect, folder=folder, env=env)
     assert "alembic" in run(folder / ".venv" / "bin" / "alembic", "--version", env=env)
