@@ -2,11 +2,11 @@
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
 
 import nbformat
-from grading.course import HOMEWORK, Course, assignments
+from grading.assignment import HOMEWORK, Assignment, assignments
+from grading.submission import Stop
 from nbgrader.utils import compute_checksum
 
 
@@ -25,18 +25,18 @@ def release(folder: Path) -> None:
     for source in assignments(folder).values():
         target = folder / source.name
         if target.exists() and has_answers(target):
-            sys.exit(f"Somebody has typed in {target}. Move that file away, then try again.")
-        cells = nbformat.read(source, as_version=4).cells
-        for number, cell in enumerate(cells, start=1):
-            if not cell.metadata.get("nbgrader", {}).get("grade_id"):
-                sys.exit(f"Cell {number} of {source} has no nbgrader type. Make it Read-only.")
-        with tempfile.TemporaryDirectory() as scratch:
-            notebook = Course(source, Path(scratch) / "course").student_copy
-        target.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-        print(f"Wrote {target.name}")
+            raise Stop(f"Somebody has typed in {target}. Move that file away, then try again.")
+        assignment = Assignment(source)
+        text = nbformat.writes(assignment.student_copy) + "\n"
+        target.write_text(text, encoding="utf-8", newline="\n")
+        code, written = assignment.points(assignment.tests), assignment.points(assignment.written)
+        print(f"Wrote {target.name}: {code:g} autograded + {written:g} written points.")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=HOMEWORK, help="the folder of source/")
-    release(parser.parse_args().folder.resolve())
+    try:
+        release(parser.parse_args().folder.resolve())
+    except Stop as error:
+        sys.exit(str(error))

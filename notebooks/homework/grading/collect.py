@@ -1,155 +1,79 @@
-"""Find each student's notebook, and make a copy of it that nbgrader can grade."""
+"""Gather a student's work on each question, wherever in the notebook they typed it."""
 
-import ast
-from collections import Counter
-from copy import deepcopy
+import re
 from itertools import groupby
-from pathlib import Path
 
-import nbformat
-from nbformat import NotebookNode
-from nbgrader.utils import is_grade, is_locked, is_solution
+from nbgrader.utils import is_locked
 
-from lda_helpers.course.sampling import normalise_id
+from .assignment import ID_CELL, Assignment
+from .cells import read_cells
+from .inbox import typed_id
+from .submission import Answer, Cell, Mark, Submission
 
-from .submission import CannotMark, Submission
-
-MAX_MEGABYTES = 20
-ID_CELL = "student_id"
+NO_ANSWER = "We found no answer."
 
 
-def find_submissions(inbox: Path) -> list[Submission]:
-    """One submission for each ID: a file called ID.ipynb, or any notebook in a folder called ID."""
-    found: dict[str, Submission] = {}
-    for entry in sorted(inbox.glob("[!.]*")):
-        student_id = (entry.name if entry.is_dir() else entry.stem).strip()
-        submission = found.setdefault(student_id.lower(), Submission(student_id, inbox))
-        submission.files += [
-            path
-            for path in (sorted(entry.rglob("*")) if entry.is_dir() else [entry])
-            if path.suffix.lower() == ".ipynb"
-            and not any(part.startswith(".") for part in path.relative_to(inbox).parts)
-        ]
-    return list(found.values())
+def collect(submission: Submission, assignment: Assignment) -> None:
+    """Fill in the submission's cells, typed ID, written answers and notes."""
+    read_cells(submission, assignment)
+    work = [cell for cell in submission.cells if cell.has_work and cell.name != ID_CELL]
+    if not work:
+        submission.notes.insert(0, "Blank: no question was answered.")
+        submission.marks = {name: Mark(0, reason=NO_ANSWER) for name in assignment.out_of}
+        return
+    submission.typed_id = typed_id(submission)
+    first_format = _first_format_texts(submission.cells, assignment)
+    for question in assignment.written:
+        submission.marks[question] = Mark(0, reason=NO_ANSWER)
+        if cells := work_on(question, submission, assignment):
+            submission.answers[question] = Answer(cells, "", first_format.get(question, ""))
+        elif cells := [cell for cell in work if _is_loose(cell, assignment)]:
+            advice = "This question has no answer in its place. Is this text from elsewhere one?"
+            submission.answers[question] = Answer(cells, advice)
+
+    if unanswered := [name for name in assignment.written if name not in submission.answers]:
+        submission.notes.insert(0, f"No written answer to {', '.join(unanswered)}.")
+    if edited := [cell.name for cell in work if is_given(cell, assignment)]:
+        submission.notes.append(f"Typed in read-only cells: {', '.join(edited)}.")
+    if lost := [cell.near for cell in work if any(picture.text for picture in cell.pictures)]:
+        submission.notes.append(f"Ask for a picture that is not in the file: {', '.join(lost)}.")
 
 
-def collect(submission: Submission, student_copy: NotebookNode) -> NotebookNode:
-    """The notebook to grade. This also fills in the submission's written answers and notes."""
-    handed_out = {name_of(cell): cell for cell in student_copy.cells}
-    cells = _read_cells(submission)
-    _check_complete(cells, handed_out)
-    cells = [_restore(cell, handed_out) for cell in cells]
-    if _is_blank(cells, handed_out):
-        submission.notes.append("Blank: no question was answered.")
-    else:
-        _check_id(cells, submission.student_id)
-        submission.answers = _written_answers(cells, handed_out)
-        written = [name for name, cell in handed_out.items() if is_written(cell)]
-        if unanswered := [name for name in written if name not in submission.answers]:
-            submission.notes.append(f"No written answer to {', '.join(unanswered)}.")
-    if repeated := _unname_repeats(cells):
-        submission.notes.append(f"Duplicated cells, all copies used: {', '.join(repeated)}.")
-    for number, cell in enumerate(cells):
-        cell.id = f"cell-{number}"
-    return nbformat.v4.new_notebook(cells=cells, metadata=student_copy.metadata)
+def is_given(cell: Cell, assignment: Assignment) -> bool:
+    """Is it a read-only cell?"""
+    return bool(cell.name) and is_locked(assignment.handed_out[cell.name])
 
 
-def name_of(cell: NotebookNode) -> str:
-    """The cell's nbgrader ID. A cell that the student added has none."""
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+def work_on(question: str, submission: Submission, assignment: Assignment) -> list[Cell]:
+    """The cells with the student's work, from this question's text down to the next one's."""
+    section = assignment.section_of[question]
+    return [c for c in submission.cells if c.has_work and assignment.section_of[c.near] is section]
 
 
-def is_written(cell: NotebookNode) -> bool:
-    """Is this an answer that a person must mark?"""
-    return is_grade(cell) and is_solution(cell)
+def misplaced_code(question: str, submission: Submission, assignment: Assignment) -> list[Cell]:
+    """The cells, other than the answer cell, that set a name which this question asks for."""
+    answer_cells = assignment.answer_cells(question)
+    stubs = "\n".join(assignment.handed_out[name].source for name in answer_cells)
+    names = "|".join(re.findall(r"^(?:def )?(\w+) ?[(=]", stubs, re.MULTILINE))
+    sets_one = re.compile(rf"^[ \t]*(def +({names})\b|({names})\b.*=)", re.MULTILINE)
+    others = [cell for cell in submission.cells if cell.name not in answer_cells]
+    return [cell for cell in others if names and sets_one.search(cell.typed)]
 
 
-def _read_cells(submission: Submission) -> list[NotebookNode]:
-    if len(submission.files) != 1:
-        raise CannotMark(f"Found {len(submission.files)} .ipynb files. There must be exactly one.")
-    path = submission.files[0]
-    try:
-        if path.stat().st_size <= MAX_MEGABYTES * 1_000_000:
-            notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-            return [_bare(cell) for cell in notebook.cells]
-    except Exception as error:  # nbformat raises many kinds of error on a damaged file
-        raise CannotMark("The file cannot be read as a notebook. Ask for it again.") from error
-    raise CannotMark(f"The file is larger than {MAX_MEGABYTES} MB. Clear its outputs.")
+def _is_loose(cell: Cell, assignment: Assignment) -> bool:
+    """Could it be a written answer in the wrong place: among the code questions, or at the end?"""
+    section = assignment.section_of[cell.near]
+    if section is assignment.sections[0] or set(section.graded) & set(assignment.written):
+        return False
+    return not cell.is_code or not section.graded
 
 
-def _bare(cell: NotebookNode) -> NotebookNode:
-    """Only the cell's text and name, without the outputs and settings that the student saved."""
-    new = nbformat.v4.new_code_cell if cell.cell_type == "code" else nbformat.v4.new_markdown_cell
-    text = cell.source.encode("utf-8", errors="replace").decode("utf-8")
-    return new(text, metadata={"nbgrader": {"grade_id": name_of(cell)}})
-
-
-def _restore(cell: NotebookNode, handed_out: dict[str, NotebookNode]) -> NotebookNode:
-    """The cell as it was handed out, with the student's text if it is theirs to write in."""
-    if name_of(cell) not in handed_out:
-        cell.metadata = {}
-        return cell
-    restored = deepcopy(handed_out[name_of(cell)])
-    if is_solution(restored):
-        restored.source = cell.source
-    return restored
-
-
-def _check_complete(cells: list[NotebookNode], handed_out: dict[str, NotebookNode]) -> None:
-    present = {name_of(cell) for cell in cells}
-    needed = [name for name, cell in handed_out.items() if is_solution(cell) or "outputs" in cell]
-    missing = [name for name in needed if name not in present]
-    strange = present - {"", *handed_out}
-    if len(missing) > len(needed) / 2 or (missing and strange):
-        raise CannotMark("This is not the assignment's notebook, or it has lost most of its cells.")
-    if missing:
-        raise CannotMark(f"Missing cells: {', '.join(missing)}. Paste them from the student copy.")
-
-
-def _is_untouched(cell: NotebookNode, handed_out: dict[str, NotebookNode]) -> bool:
-    original = handed_out[name_of(cell)].source if name_of(cell) else ""
-    return cell.source.strip() in ("", original.strip())
-
-
-def _is_blank(cells: list[NotebookNode], handed_out: dict[str, NotebookNode]) -> bool:
-    return all(_is_untouched(cell, handed_out) for cell in cells if name_of(cell) != ID_CELL)
-
-
-def _check_id(cells: list[NotebookNode], student_id: str) -> None:
-    """The notebook must draw the rows of the student who handed it in."""
-    code = "\n".join(cell.source for cell in cells if name_of(cell) == ID_CELL)
-    try:
-        values = [
-            ast.literal_eval(line.value)
-            for line in ast.parse(code).body
-            if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == "STUDENT_ID"
-        ]
-        typed = normalise_id(values[-1])
-    except (SyntaxError, ValueError, TypeError, IndexError, RecursionError):
-        raise CannotMark('The first code cell does not say STUDENT_ID = "the ID".') from None
-    if typed != student_id.lower():
-        raise CannotMark(f"The notebook has another ID: {typed[:40]!r}.")
-
-
-def _written_answers(
-    cells: list[NotebookNode], handed_out: dict[str, NotebookNode]
-) -> dict[str, str]:
-    """Each written answer, with its copies and with any new cells just above or below it."""
-    answers: dict[str, str] = {}
-    for _, group in groupby(cells, key=is_locked):
+def _first_format_texts(cells: list[Cell], assignment: Assignment) -> dict[str, str]:
+    """Each written answer with the cells that touch it, as the keys in older sheets hold it."""
+    texts: dict[str, str] = {}
+    for _, group in groupby(cells, key=lambda cell: is_given(cell, assignment)):
         neighbours = list(group)
-        typed = [cell.source for cell in neighbours if not _is_untouched(cell, handed_out)]
-        for name in {name_of(cell) for cell in neighbours if typed and is_written(cell)}:
-            answers[name] = "\n\n".join([answers.get(name, ""), *typed]).strip()
-    return answers
-
-
-def _unname_repeats(cells: list[NotebookNode]) -> list[str]:
-    """nbgrader refuses a name that occurs twice, so only the last copy of a cell keeps it."""
-    left = Counter(name_of(cell) for cell in cells if name_of(cell))
-    repeated = [name for name, count in left.items() if count > 1]
-    for cell in cells:
-        left[name_of(cell)] -= 1
-        if left[name_of(cell)] > 0:
-            cell.metadata = {}
-    return repeated
+        typed = [cell.source for cell in neighbours if cell.typed]
+        for name in {cell.name for cell in neighbours if typed} & set(assignment.written):
+            texts[name] = "\n\n".join([texts.get(name, ""), *typed]).strip()
+    return texts

@@ -5,47 +5,41 @@ import io
 import re
 from pathlib import Path
 
-from .course import Course
+from .assignment import Assignment
+from .files import add_numbered
 from .submission import Submission
-from .written import Marks, key_of, numbered
 
 
-def export(folder: Path, course: Course, submissions: list[Submission], marks: Marks) -> Path:
+def export(folder: Path, assignment: Assignment, submissions: list[Submission]) -> Path:
     """Write a new numbered file, unless the newest one says the same."""
     columns = ["student_id", "total", "out_of", "status", "autograded", "written"]
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*columns, *course.out_of, "notes", "file"])
+    writer = csv.DictWriter(text, [*columns, *assignment.out_of, "notes", "file"])
     writer.writeheader()
     for submission in submissions:
-        row = _row(submission, course, marks)
+        row = _row(submission, assignment)
         writer.writerow({column: _as_text(value) for column, value in row.items()})
     content = text.getvalue().encode("utf-8-sig", errors="replace")  # the form that Excel reads
-    newest, path = numbered(folder, "marks_*.csv")
-    if newest and newest.read_bytes() == content:
-        return newest
-    with path.open("xb") as file:
-        file.write(content)
-    return path
+    return add_numbered(folder, "marks_*.csv", content)
 
 
-def _row(submission: Submission, course: Course, marks: Marks) -> dict[str, str | float | None]:
+def _row(submission: Submission, assignment: Assignment) -> dict[str, str | float | None]:
     row: dict[str, str | float | None] = {
         "student_id": submission.student_id,
-        "out_of": sum(course.out_of.values()),
+        "out_of": sum(assignment.out_of.values()),
         "file": submission.file_names(),
     }
     if submission.problem:
         return {**row, "status": "not marked", "notes": submission.problem}
-    written = {
-        question: marks.get(key_of(submission, question)) if question in submission.answers else 0
-        for question in course.model_answers
+    return {
+        **row,
+        **{question: mark.points for question, mark in submission.marks.items()},
+        "total": submission.points(),
+        "status": "written answers wait" if submission.points() is None else "marked",
+        "autograded": submission.points(assignment.tests),
+        "written": submission.points(assignment.written),
+        "notes": " ".join(submission.notes),
     }
-    autograded = sum(submission.points.values())
-    row.update(submission.points | written, autograded=autograded, notes=" ".join(submission.notes))
-    known = [points for points in written.values() if points is not None]
-    if len(known) < len(written):
-        return {**row, "status": "written answers wait"}
-    return {**row, "status": "marked", "written": sum(known), "total": autograded + sum(known)}
 
 
 def _as_text(value: str | float | None) -> str:
