@@ -167,8 +167,9 @@ def test_one_click_shows_the_marker_pictures_and_outputs(first_round):
 
 
 def test_feedback_gives_the_answer_and_the_reason(first_round):
-    text = page(first_round[0] / "feedback" / "hw1" / "21_477123_PA_20654.html").text
-    first, second, _, fourth, fifth = text.split("Question ")[11:16]  # after the table
+    html = (first_round[0] / "feedback" / "hw1" / "21_477123_PA_20654.html").read_text("utf-8")
+    parts = [BeautifulSoup(part, "html.parser").text for part in html.split("</h2>")]
+    first, second, _, fourth, fifth = parts[1:6]
     assert "0 of 10 points. Your cell stopped with SyntaxError" in first
     assert "The logarithm has the wrong sign" in second and "midpoint - np.log" in second
     assert "stopped with KeyError" in fourth and "The line is: table['x']" in fourth
