@@ -54,6 +54,14 @@ def test_the_command_lays_out_the_course_and_never_overwrites(tmp_path):
     assert (folder / "notebooks" / "01_crabs.ipynb").read_bytes() == b"my answers"
 
 
+def test_a_damaged_notebook_is_named_and_not_copied(tmp_path):
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "notebooks" / "01_crabs.ipynb").write_bytes(b"<<<<<<< HEAD")
+    with pytest.raises(SystemExit, match="01_crabs.ipynb is damaged"):
+        copy_notebooks(tmp_path, tmp_path / "my_work")
+    assert not list(tmp_path.glob("my_work/*"))
+
+
 def test_a_file_in_the_way_gets_a_message(tmp_path):
     (tmp_path / "taken").write_bytes(b"")
     command = [sys.executable, "-m", "lda_helpers", str(tmp_path / "taken")]

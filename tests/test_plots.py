@@ -135,6 +135,13 @@ def test_boxes_pairs_and_qq_draw_the_data(penguins):
     assert np.all(np.diff(D2) >= 0) and np.isclose(D2.sum(), 118 * 4)
 
 
+def test_qq_without_groups_takes_all_rows_together(penguins):
+    X, _ = penguins
+    (ax,) = lh.plots.qq(X)
+    d = (X - X.mean()).to_numpy()
+    assert_allclose(drawn(ax, "points")[0][:, 1], np.sort((d @ np.linalg.inv(X.cov()) * d).sum(1)))
+
+
 def test_error_chart_has_the_rates_as_percentages():
     ax = lh.plots.error_chart(pd.DataFrame({"LDA": [0.01, 0.02], "QDA": [0.03, 0.04]}))
     assert_allclose([bar.get_height() for bar in ax.patches], [1, 2, 3, 4])

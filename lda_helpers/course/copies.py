@@ -4,6 +4,7 @@ start.py runs this file by itself, so it imports only the standard library.
 """
 
 import json
+import sys
 from pathlib import Path
 
 # The solved homework lies deeper than these patterns reach.
@@ -41,7 +42,13 @@ def _copy(origin: Path, patterns: list[str], folder: Path, keys: str = KEYS) -> 
 
 def _unrun(path: Path, keys: str) -> bytes:
     """The notebook without its outputs, so that it does not look as if it has run."""
-    notebook = json.loads(path.read_text("utf-8").replace(KEYS, keys))
+    try:
+        notebook = json.loads(path.read_text("utf-8").replace(KEYS, keys))
+    except ValueError:  # as after a merge conflict
+        sys.exit(
+            f"{path} is damaged. Move it out of the course's folder. If it is one of the "
+            "course's own notebooks, put a newly downloaded one there. Then run this again."
+        )
     notebook["metadata"].pop("widgets", None)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":

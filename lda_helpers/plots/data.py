@@ -77,7 +77,7 @@ def pairs(X: Table, y: Labels, units: Units = None, colours: Sequence[str] = COL
 def _corner(p: int, names: list[str], keys: Keys) -> Any:
     """A figure with its legend and p x p cells. Fixed margins draw much faster than a PairGrid."""
     name_height = 0.24 * style.lines(names)  # in inches, like the other lengths
-    cells_height = max(3.2, max(1.1, name_height + 0.1) * p)
+    cells_height = max(3.2, max(1, name_height + 0.1) * p)
     crowded = style.legend_height(keys) > 0.5 * cells_height  # then the legend goes on top
     above, below = 0.15 + crowded * style.legend_height(keys, 3), 0.6 + name_height
     height = above + cells_height + below
@@ -122,7 +122,7 @@ def qq(X: Table, y: Labels = None) -> np.ndarray:
     It draws the sorted squared distances of `lh.mahalanobis` against the quantiles of
     chi-square with p df, at the probabilities (i - 1/2) / n_k. Without `y`, all rows are one group.
     """
-    sample, D2 = checked(X, y), mahalanobis(X, y)["D2"].to_numpy()
+    sample, D2 = checked(X, y, least_groups=1), mahalanobis(X, y)["D2"].to_numpy()
     g = len(sample.groups)
     axes = style.grid(g, 2 if g == 4 else min(g, 3), 3.3, sharey=True)
     for k, (ax, group) in enumerate(zip(axes, sample.groups, strict=True)):
@@ -131,10 +131,10 @@ def qq(X: Table, y: Labels = None) -> np.ndarray:
         # A large group is thinned in its crowded middle, but not in its tail.
         i = np.union1d(np.arange(0, n, n // 500 + 1), np.arange(max(0, n - 200), n))
         quantiles = chi2.ppf((i + 0.5) / n, len(sample.predictors))
-        layers.dots(ax, np.c_[quantiles, distances[i]], np.full(len(i), k), 6)
+        layers.dots(ax, np.c_[quantiles, distances[i]], np.full(len(i), k), 7)
         ax.axline((quantiles[0], quantiles[0]), slope=1, color="#444444", linestyle="--")
         up = say("squared distance D²") * ax.get_subplotspec().is_first_col()
-        label(ax, say("chi-square quantile"), up, wrap(group))
+        label(ax, say("chi-square quantile"), up, "" if y is None else wrap(group))
     return axes
 
 
