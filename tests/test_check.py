@@ -10,6 +10,8 @@ TABLE = pd.DataFrame(
     [[1.23456, -78.9012, 0.00345678], [456.789, 5.67891, -9.87654]], ["B", "O"], ["x", "y", "z"]
 )
 ROW = TABLE.loc["B"]
+RULE = {"a1": 2, "a2": -0.5, "h": 6}
+POSTERIOR = {"Adelie": 0.6, "Chinstrap": 0.4, "Gentoo": 0}
 
 
 @pytest.mark.parametrize(
@@ -35,6 +37,16 @@ ROW = TABLE.loc["B"]
         (ROW, ROW.reset_index(drop=True)),
         (pd.Series(["b", "a"], [1, 0]), pd.Series(["a", "b"])),
         (["B", 1.235], ["B", 1.23456]),
+        *[(letter, "a") for letter in ["a.", "(a)", "A)", "'a'", " (A). "]],
+        ("Culmen  length", "culmen_length"),
+        (["culmen length", "sex."], {"sex", "culmen_length"}),
+        ([[2, -0.5], 6], [2, -0.5, 6]),
+        ((np.array([[2], [-0.5]]), np.float64(6)), RULE),
+        ([pd.Series([2, -0.5]), 6], RULE),
+        ({"gentoo": 0, "chinstrap": 0.4, "ADELIE": 0.6}, POSTERIOR),
+        (POSTERIOR, [0.6, 0.4, 0]),
+        ({1: "b", 0: "a"}, pd.Series(["a", "b"])),
+        (np.arange(12.0).tolist(), np.arange(12.0)),
     ],
 )
 def test_right_answers(answer, expected):
@@ -79,6 +91,21 @@ def test_right_answers(answer, expected):
         ("1,5", 1.5, "numbers"),
         (2 + 1j, 2.0, "numbers"),
         (["FL"], {"FL", "CW"}, "missing"),
+        ({"Chinstrap": 0.6, "Adelie": 0.4, "Gentoo": 0}, POSTERIOR, "[Adelie] [Chinstrap]"),
+        ({"Chinstrap": 0.6, "Adelie": 0.4, "Gentoo": 0}, [0.6, 0.4, 0], "plain list"),
+        ([2, -0, 5, 6], RULE, "decimal with a point"),
+        ([[2, -0, 5], 6], [2, -0.5, 6], "decimal with a point"),
+        ([0, 6, 0, 4, 0], POSTERIOR, "decimal with a point"),
+        ((3, 438), 3.438, "decimal with a point"),
+        ([2.0, -0.5, 6.0, 1.0], RULE, "shape"),
+        ([1, 2, 3], [1, 2], "shape"),
+        ([[1.0, 2.0], [3.0, 4.0]], [1.0, 2.0, 3.0, 4.0], "shape"),
+        ([[2, -0.5], 7], RULE, "Look again at [h]."),
+        (ROW, "a", "quotes"),
+        ("a or b", "a", "only the letter"),
+        ("culmen_lenght", "culmen_length", "spelling"),
+        ("-1", "1", "not the answer"),
+        (".5", "5", "not the answer"),
     ],
 )
 def test_wrong_answers(answer, expected, words):

@@ -1,7 +1,10 @@
 """Feedback on a student's answer. It says what kind of mistake was made, never the answer."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -32,16 +35,15 @@ class Verdict:
 
 
 CORRECT = Verdict(True, "Correct. Well done!")
-NOT_ATTEMPTED = Verdict(
-    False, "Not attempted yet. Replace each ... with your answer, and run both cells."
-)
+NOT_ATTEMPTED = Verdict(False, "Not attempted yet. Replace each ... with your answer.")
 
 
 def check(answer: Any, expected: Any, hints: Mapping[str, Any] | None = None) -> Verdict:
     """Compare an answer with the expected number, word, list, set or table.
 
     Numbers must agree to about four significant digits, and counts (integers) exactly.
-    Labelled answers may come in any order. Words may have any letter case.
+    Labelled answers may come in any order. Words may have any letter case, a space for an
+    underscore, and brackets or a full stop around them.
     `hints` maps a message to the wrong value that earns it.
     """
     try:
@@ -51,7 +53,9 @@ def check(answer: Any, expected: Any, hints: Mapping[str, Any] | None = None) ->
             problem = _problem(answer, expected)
             if problem is None:
                 return CORRECT
-            earned = (hint for hint, wrong in (hints or {}).items() if not _problem(answer, wrong))
+            hints = hints or {}
+            earned = (hint for hint, wrong in hints.items() if not _problem(answer, wrong))
+            problem = _misspelt(answer, [expected, *hints.values()]) or problem
             return Verdict(False, f"Not yet. {next(earned, problem)}")
     except Exception:  # a student can hand in any object at all
         return Verdict(False, "Not yet. Give a number, a word, a list, an array or a table.")
@@ -74,8 +78,20 @@ def _problem(answer: Any, expected: Any) -> str | None:
         items = [answer] if np.isscalar(answer) else answer
         same = {_word(item) for item in items} == {_word(item) for item in expected}
         return None if same else "Some items are missing, or should not be there."
-    answer, expected = _labelled(answer), _labelled(expected)
+    expected = _labelled(expected)
+    if isinstance(answer, list | tuple):
+        if _has_decimal_comma(answer, expected):
+            return (
+                "There are too many numbers. Write a decimal with a point, like 1.5: "
+                "Python reads 1,5 as the two numbers 1 and 5."
+            )
+        if np.ndim(expected) == 1 and len({np.size(_leaves(item)) for item in answer}) > 1:
+            answer = _leaves(answer)  # [[a1, a2], h] means [a1, a2, h]
+    elif isinstance(answer, Mapping) and _names_are_in_doubt(answer, expected):
+        return "This question cannot match names. Give a plain list, in the order that it asks for."
+    answer = _labelled(answer)
     if _has_labels(answer) and _has_labels(expected) and answer.ndim == expected.ndim:
+        answer = _respelt(answer, expected)
         if _same_labels(answer, expected):
             answer = _reordered(answer, expected)
         elif _same_labels(answer.T, expected):
@@ -88,12 +104,48 @@ def _problem(answer: Any, expected: Any) -> str | None:
     a, e = _array(answer), _array(expected)
     if e.ndim < 2 and np.squeeze(a).shape == np.squeeze(e).shape:
         a = a.reshape(e.shape)  # a column vector is still a vector
+    if isinstance(expected, str) and a.shape != e.shape:
+        return "The question asks for one word or letter. Put it in quotes, or Python reads a name."
     if a.shape != e.shape:
         if a.T.shape == e.shape and _agrees(a.T, e).all():
             return "Your table is transposed: swap its rows and columns with .T."
         return f"The shape is wrong: you gave {_shape(a)}, and the question asks for {_shape(e)}."
     right = _agrees(a, e)
     return None if right.all() else _diagnosis(a, e) or _wrong_entries(right, expected)
+
+
+def _leaves(value: Any) -> list[Any]:
+    """The single values in a nested list, from left to right."""
+    if isinstance(value, list | tuple):
+        return [leaf for item in value for leaf in _leaves(item)]
+    return list(np.ravel(value)) if isinstance(value, np.ndarray | pd.Series) else [value]
+
+
+def _has_decimal_comma(answer: list | tuple, expected: Any) -> bool:
+    """Typed as [2, -0,5], a list has one pair of whole numbers for each value too many."""
+    leaves, e = _leaves(answer), _array(expected)
+    pairs = sum(type(a) is int and type(b) is int and b >= 0 for a, b in pairwise(leaves))
+    return e.dtype.kind == "f" and 0 < len(leaves) - e.size <= min(pairs, e.size)
+
+
+def _names_are_in_doubt(answer: Mapping, expected: Any) -> bool:
+    """With no labels to match, a dict is read by position only in the course's order: sorted."""
+    if _has_labels(expected) and not _unnamed(expected.index):
+        return False
+    names = [_word(name) for name in answer]
+    in_order = names == sorted(names) or list(answer) == list(range(len(answer)))
+    matched = _has_labels(expected) and set(answer) == set(expected.index)
+    return np.shape(expected)[:1] == (len(names),) and not in_order and not matched
+
+
+def _misspelt(answer: Any, choices: list[Any]) -> str | None:
+    """For a word that is none of the choices, but is nearly one of them, right or wrong."""
+    words = [_word(choice) for choice in choices if isinstance(choice, str)]
+    if not isinstance(answer, str) or not words or _word(answer) in words:
+        return None
+    if len(_word(answer)) > 1 and all(len(word) == 1 and word.isalpha() for word in words):
+        return "Give only the letter of your choice."
+    return "Check your spelling." if get_close_matches(_word(answer), words, cutoff=0.85) else None
 
 
 def _labelled(value: Any) -> Any:
@@ -121,6 +173,15 @@ def _unnamed(axis: pd.Index) -> bool:
     return isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis)))
 
 
+def _respelt(answer: Any, expected: Any) -> Any:
+    """The answer with "adelie" renamed to "Adelie", if that is the expected label."""
+    for axis, (a, e) in enumerate(zip(answer.axes, expected.axes, strict=True)):
+        if a.dtype.kind == "O" and not a.isin(e).all():
+            spelling = {_word(label): label for label in e}
+            answer = answer.set_axis([spelling.get(_word(x), x) for x in a], axis=axis)
+    return answer
+
+
 def _same_labels(answer: Any, expected: Any) -> bool:
     return all(
         len(a) == len(e)
@@ -138,7 +199,9 @@ def _reordered(answer: Any, expected: Any) -> Any:
 
 def _word(value: Any) -> str:
     whole = isinstance(value, float) and value.is_integer()
-    return str(int(value) if whole else value).strip().casefold()
+    text = str(int(value) if whole else value).strip().casefold()
+    bare = text.lstrip("(\"' ").rstrip(").\"' ")
+    return re.sub(r"[\s_]+", " ", bare or text)
 
 
 def _numbers(values: np.ndarray) -> np.ndarray | None:
@@ -181,7 +244,7 @@ def _diagnosis(answer: np.ndarray, expected: np.ndarray) -> str | None:
     if e is None:
         return None
     if a is None:
-        return "The question asks for real numbers. Write them without quotes, like 1.5."
+        return "The question asks for real numbers. Write them with a point and no quotes: 1.5."
     if not np.isfinite(a).all():
         return "Your answer has NaN or infinity. Look for a division by 0, or labels that differ."
     rounded = np.any([_close(a, e.round(decimals)) for decimals in range(1, 9)], axis=0)
@@ -224,7 +287,7 @@ def _shape(values: np.ndarray) -> str:
 
 def _wrong_entries(right: np.ndarray, expected: Any) -> str:
     if right.size == 1:
-        return "That is not the answer. Try the hint below the exercise."
+        return "That is not the answer."
     if not right.any():
         return "No entry is right. Go through the formula step by step, with four or more digits."
     axes = expected.axes if _has_labels(expected) else [range(n) for n in right.shape]
