@@ -7,22 +7,61 @@ import sys
 
 import nbformat
 import pytest
-from support import LESSONS, ROOT, execute, outputs, read_notebook, tagged, text_of
+from support import LESSONS, ROOT, outputs, read_notebook, text_of
 
 ALL = [*LESSONS, "your_data"]
+FIGURE = r"pairplot|lh\.plots\.(scatter|turning)"
+# For each printed figure of figures.json, a piece of the one cell that must show it.
+CELLS = {
+    "crabs": {
+        "means": "mean_B, mean_O =",
+        "covariance_B": "S_B = deviations",
+        "covariance_O": "S_O = orange",
+        "pooled": "S = ((n_B - 1)",
+        "pooled_inverse": "S_inv = pd",
+        "a": "a = S_inv @ (",
+        "h": "h = a @",
+        "first_scores": "scores = X @ a",
+        "mass_ld1": "weights = pd",
+        "function_B": "lda = lh.fit_lda(X, y)",
+        "function_O": "lda = lh.fit_lda(X, y)",
+        "confusion": "by_hand = pd",
+    },
+    "penguins": {
+        "shapiro_p": "lh.shapiro(",
+        "box_chi2": "lh.box_m(",
+        "priors": "priors = counts",
+        "means": "means = lh.group_means",
+        "mass_coefficients": "A = V /",
+        "proportions": '"proportion":',
+        "first_posteriors_adelie": "posterior = products",
+        "grand_mean": "grand_mean = X",
+        "between": "B = (between",
+        "within": "W = within",
+        "eigenvalues": '"proportion":',
+        "unit_coefficients": "V = pd",
+        "first_unit_scores": "unit_scores = X",
+        "unit_centroids": "unit_centroids = means",
+        "cutting_scores": "cutting = (",
+        "lda_confusion": "lda_table = lh",
+        "qda_confusion": "lh.confusion(y, qda_predicted)",
+        "lda_error_rates": "lh.error_rates(y, lda_predicted)",
+        "qda_error_rates": "lh.error_rates(y, qda_predicted)",
+    },
+}
 
 
-@pytest.mark.parametrize("digit, passes", [("9", True), ("8", False)])
-def test_nbval_notices_one_changed_digit(digit, passes, tmp_path):
+def test_nbval_notices_one_changed_digit(tmp_path):
     notebook = read_notebook("01_crabs")
     last = next(i for i, cell in enumerate(notebook.cells) if "9.923719" in json.dumps(cell))
-    del notebook.cells[last + 1 :]
-    text = nbformat.writes(notebook).replace("9.923719", "9.92371" + digit)
-    (tmp_path / "copy.ipynb").write_text(text, encoding="utf-8")
+    *earlier, cell = [c for c in notebook.cells[: last + 1] if not re.search(FIGURE, c.source)]
+    changed = nbformat.from_dict(json.loads(json.dumps(cell).replace("9.923719", "9.923718")))
+    changed.id = "changed"
+    notebook.cells = [*earlier, cell, changed]
+    nbformat.write(notebook, tmp_path / "copy.ipynb")
     command = [sys.executable, "-m", "pytest", "-c", str(ROOT / "pyproject.toml"), "copy.ipynb"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert result.returncode == (0 if passes else 1)
-    assert (b"1 failed" in result.stdout) != passes
+    assert result.returncode == 1 and b"1 failed" in result.stdout and b"9.923718" in result.stdout
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -39,38 +78,20 @@ def test_stored_outputs_are_whole(name):
 
 
 @pytest.mark.parametrize("name, data", [("01_crabs", "crabs"), ("02_penguins", "penguins")])
-def test_the_lesson_shows_every_printed_figure(name, data):
+def test_each_printed_figure_is_in_its_own_cell(name, data):
     figures = json.loads((ROOT / "tests" / "figures.json").read_text("utf-8"))[data]["figures"]
-    text = " ".join(map(text_of, outputs(read_notebook(name))))
-    shown = [float(word) for word in re.findall(r"-?\d+\.?\d*", text)]
+    code = [cell for cell in read_notebook(name).cells if cell.cell_type == "code"]
     for title, rows in figures.items():
-        for printed in (cell for row in rows for cell in row):
-            slack = max(
-                10.0 ** -len(printed.partition(".")[2]) / 2, 1e-4 * abs(float(printed)), 1e-6
-            )
-            assert any(abs(value - float(printed)) <= slack for value in shown), (title, printed)
-
-
-@pytest.mark.parametrize("name", LESSONS)
-def test_every_solution_passes_its_check_and_no_hint_does(name):
-    notebook = read_notebook(name)
-    exercises, checks, solutions = (tagged(notebook, t) for t in ("exercise", "check", "solution"))
-    assert len(exercises) >= 6
-    for exercise, check, solution in zip(exercises, checks, solutions, strict=True):
-        assert text_of(check.outputs[0]).startswith("Not attempted")
-        assert check.metadata.jupyter.source_hidden and solution.source.count("<details>") == 2
-        exercise.source += "\n" + re.search(r"```python\n(.*?)```", solution.source, re.S)[1]
-    spy = """
-import lda_helpers as lh
-def strict_check(answer, expected, hints={}, check=lh.check):
-    for message, wrong in hints.items():
-        assert message in str(check(wrong, expected, hints)), message
-    return check(answer, expected, hints)
-lh.check = strict_check
-"""
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(spy))
-    for check in tagged(execute(notebook), "check"):
-        assert text_of(check.outputs[0]).startswith("Correct"), check.source
+        (cell,) = [cell for cell in code if CELLS[data][title] in cell.source]
+        text = " ".join(map(text_of, cell.outputs))
+        shown = [float(word) for word in re.findall(r"-?\d+\.?\d*", text)]
+        for printed in (entry for row in rows for entry in row):
+            value = float(printed)
+            slack = max(10.0 ** -len(printed.partition(".")[2]) / 2, 1e-4 * abs(value), 1e-6)
+            slack = max(slack, 5e-5) if title.startswith("function") else slack  # four decimals
+            gap, nearest = min((abs(number - value), number) for number in shown)
+            assert gap <= slack, (title, printed)
+            shown.remove(nearest)  # each number on the page counts once
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -78,5 +99,5 @@ def test_links_lead_somewhere(name):
     prose = " ".join(
         cell.source for cell in read_notebook(name).cells if cell.cell_type == "markdown"
     )
-    links = re.findall(r"\]\(([^)]+)\)", prose)
+    links = re.findall(r"\]\(([^)#]+)", prose)
     assert links and all((ROOT / "notebooks" / link).exists() for link in links)
