@@ -48,7 +48,7 @@ def test_complete_rows_and_their_account(table, capsys):
         "  'LENGTH' has 1 missing: index 'z'",
         "  'width' has 1 missing: index 'x'",
         "A whole group is lost, because it has no complete row: 'c'.",
-        "Check: group 'b' has only one case (index 'y'). Is it a typing error?",
+        "Check: group 'b' has only one case (index 'y'). Is it a typo?",
     ]
 
 
@@ -68,8 +68,8 @@ def test_a_large_table_matches_dropna_and_gets_a_short_account(capsys):
     [
         ("sort", ["width"], "no column named 'sort'. The columns are 'Kind', ' Length ', 'width'"),
         ("Kind", ["height"], "no column named 'height'"),
-        ("Kind", ["width", "KIND"], "is the group column"),
-        ("Kind", ["width", "Width"], "named twice"),
+        ("Kind", ["width", "KIND"], "not the group among them"),
+        ("Kind", ["width", "Width"], "each once"),
         ("Kind", [], "Name the predictors"),
         ("Kind", None, "Name the predictors"),
     ],
@@ -207,3 +207,78 @@ def test_ungrouped_rows_are_the_new_cases(capsys):
     table = pd.DataFrame({"x": [1, 2, 3, None, 5], "g": ["a", "b", "NA", None, "a"]})
     assert ungrouped(table, "G", ["X"]).to_dict() == {"X": {2: 3.0}}
     assert "Cannot classify index 3" in capsys.readouterr().out
+
+
+@pytest.fixture
+def loans():
+    return pd.DataFrame(
+        {
+            "g": [1, 1, 1, 2, 2, 2, None, 2],
+            "Job": ["none", "Part", "full", "full", "Part", "none", "Part", None],
+            "debt": [3.5, 1.0, 4.5, 1.5, 9.0, 2.5, 6.0, 5.5],
+        }
+    )
+
+
+def test_text_predictors_are_coded_as_in_r(loans, capsys):
+    # model.matrix(~ Job + debt) has the columns Jobnone, JobPart and debt.
+    X, _ = prepare(loans, "g", ["Job", "debt"])
+    assert X.to_dict("list") == {
+        "Job=none": [1, 0, 0, 0, 0, 1],
+        "Job=Part": [0, 1, 0, 0, 1, 0],
+        "debt": [3.5, 1, 4.5, 1.5, 9, 2.5],
+    }
+    assert "'Job' is text. Each value has a 0/1 column, except 'full'" in capsys.readouterr().out
+    loans["Job"] = pd.Categorical(loans["Job"], ["unused", "none", "Part", "full"])
+    assert list(prepare(loans, "g", "Job")[0]) == ["Job=Part", "Job=full"]
+
+
+def test_other_rows_get_the_same_coding(loans):
+    names = ["Job", "debt"]
+    X, _ = prepare(loans, "g", names)
+    expected = pd.DataFrame([[0.0, 1, 6]], [6], X.columns, dtype=float)
+    assert ungrouped(loans, "g", names).equals(expected)
+    assert new_cases(loans.loc[[6]], names, like=X.iloc[:2]).equals(expected)
+    assert new_cases({"job": "FULL", "debt": 1}, names, like=X).to_numpy().tolist() == [[0, 0, 1]]
+    X_test, y_test = prepare(loans.loc[[4]], "g", names, like=X)
+    assert X_test.equals(X.loc[[4]]) and y_test.tolist() == [2]
+    other = loans.assign(Job=loans["Job"].mask(loans["debt"] == 6, "retired"))
+    for call in [
+        lambda: ungrouped(other, "g", names),
+        lambda: new_cases(other.loc[[6]], names, like=X),
+        lambda: prepare(other.assign(g=1), "g", names, like=X),
+    ]:
+        with pytest.raises(DataError, match="index 6: 'retired' is a new value.*'full', 'none'"):
+            call()
+    with pytest.raises(DataError, match="like=X"):
+        new_cases(loans.loc[[6]], names)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (["1", "2", "l", "1", "2", "1"], "index 2: 'l' is not a number"),
+        (["Yes", "No", "1", "Yes", "No", "No"], "only numbers, or only words"),
+        (["5 kg", "6 kg"] * 3, "no units"),
+        (["Rp 500", "Rp 700"] * 3, "no units"),
+        (["01/02/2024", "02/02/2024"] * 3, "is a date"),
+        (["Ani", "Budi", "Citra", "Dewi", "Eko", "Ani"], "values that repeat"),
+        (["Yes"] * 6, "needs 2 to 20"),
+        (["Yes", "No", "yes"] * 2, "letter case"),
+    ],
+)
+def test_text_that_is_no_predictor(values, message):
+    with pytest.raises(DataError, match=message):
+        prepare(pd.DataFrame({"g": [*"aaabbb"], "x": values}), "g", "x")
+
+
+def test_a_group_from_two_columns():
+    data = grouped([1, 1, 2, 2, 1, 2, None]).assign(site=[*"nsnnn", None, "s"])
+    _, y = prepare(data, ["g", "site"], "x")
+    assert y.tolist() == ["1 / n", "1 / s", "2 / n", "2 / n", "1 / n"] and y.name == "g / site"
+    assert ungrouped(data, ["g", "site"], "x").index.tolist() == [5, 6]
+
+
+def test_the_decimal_mark_of_new_cases():
+    assert new_cases({"a": "1,234"}, "a", decimal=",")["a"].tolist() == [1.234]
+    assert new_cases({"a": "1,234"}, "a", decimal=".")["a"].tolist() == [1234]

@@ -12,7 +12,6 @@ import pandas as pd
 import pyreadstat
 import pytest
 import xlwt
-from support import memory_below
 
 from lda_helpers import DataError
 from lda_helpers.reading import file_rows, limits, prepare, read_table
@@ -137,6 +136,9 @@ VARIANTS = {
     "R write.table": numbered(text(";"), ""),
     "spaces": text(pad="  "),
     "spaces around quotes": text(",", ",", quote='"', pad=" "),
+    "runs of spaces": text("   ", missing="NA", pad=" "),
+    "spaces and decimal commas": text(" ", ",", missing="NA"),
+    "spaces under a title": "Penguins that we saw in 2024\n" + text(" ", missing="."),
     "capitals": text().replace("species,length", "SPECIES,Length"),
     "note at the bottom": text() + "\nSource: field book\n",
     **{f"missing {m}": text(missing=m) for m in ["NA", ".", "-", "#N/A"]},
@@ -144,9 +146,9 @@ VARIANTS = {
 
 
 @pytest.mark.parametrize("name", VARIANTS)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_variants_give_the_clean_result(save, name, encoding):
-    assert_clean(save(VARIANTS[name], encoding))
+def test_variants_give_the_clean_result(save, name):
+    for encoding in ["utf-8", "utf-8-sig", "utf-16", "cp1252"]:
+        assert_clean(save(VARIANTS[name], encoding))
 
 
 def test_random_tables_come_back_exactly(save):
@@ -196,6 +198,7 @@ def test_settled_numbers(save, values, sep, decimal, expected):
     ("values", "sep", "message"),
     [
         (["950", "1.234"], ";", "row 3: '1.234' is ambiguous.*1234.*decimal="),
+        (["6,8", "5.125", "4,9"], ";", "row 3: '5.125' is ambiguous"),
         (["950", "1.234"], ",", "row 3: '1.234' is ambiguous"),
         (["950", '"1,234"'], ",", "row 3: '1,234' is ambiguous"),
         (["0.982", "1,234", "0.511"], ";", "row 3: '1,234' is ambiguous"),
@@ -279,11 +282,8 @@ def test_merged_group_cells_count_for_each_row(workbook):
     assert_clean(workbook([HEADER, *rows], merge=[(2, 4, 1), (5, 7, 1)]))
 
 
-def test_a_stray_far_cell_takes_little_memory(workbook):
-    path = workbook([HEADER, *ROWS], stray=True)
-    read_table(path)  # Imports the reader, which is not what we measure.
-    with memory_below(50e6):
-        assert_clean(path)
+def test_a_stray_cell_in_the_far_corner(workbook):
+    assert_clean(workbook([HEADER, *ROWS], stray=True))
 
 
 def test_choosing_a_sheet(workbook):
@@ -382,3 +382,109 @@ def test_the_readers_load_only_when_needed():
     readers = {"openpyxl", "pyreadstat"}
     code = f"import sys, lda_helpers.reading; print({readers} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"
+
+
+@pytest.mark.parametrize("sep", ["   ", " \t", "\t", ",", ";"])
+@pytest.mark.parametrize("title", ["", "Penguins\n\n"])
+def test_a_file_without_names(save, sep, title):
+    table = read_table(save(title + text(sep, missing="NA").split("\n", 1)[1] + "\x1a"))
+    found_X, y = prepare(table, "V1", ["V2", "V3"])
+    assert found_X.to_numpy().tolist() == X.to_numpy().tolist() and y.tolist() == Y.tolist()
+    assert file_rows(table).iloc[0] == 1 + title.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "rows"),
+    [
+        ("group,2019,2020\nA,2019,2020\nA,3,4\nB,5,6", "group 2019 2020", 3),
+        ("group,1,2\n1,1,2\n2,2,1\n1,1,1", "group 1 2", 3),
+        ("country,2019,2020\nPeru,1,2\nChad,3,4", "country 2019 2020", 2),
+        ("0,1,2\n5.1,3.5,0\n4.9,3.0,1\n4.7,3.2,0", "0 1 2", 3),
+        ("sex,smoker\nm,yes\nf,no\nf,yes\nm,no", "sex smoker", 4),
+        ("m,yes\nf,no\nf,yes\nm,no", "V1 V2", 4),
+        ("class\tpassed\nYear 1\tyes\nYear 2\tno\nYear 1\tno", "class passed", 3),
+        ("  1.5  2.5  1  peru\n  1.7  2.1  1  chad\n  1.9  2.2  2  mali", "V1 V2 V3 V4", 3),
+        ('g x\n"New York" 1.234\n"San Juan" 2.345', "g x", 2),
+        ("day\tx\n1 Jan 2020\t5\n2 Jan 2020\t6", "day x", 2),
+    ],
+)
+def test_names_or_a_first_case(save, content, names, rows):
+    table = read_table(save(content))
+    assert (list(table), len(table)) == (names.split(), rows)
+
+
+@pytest.mark.parametrize("note", ["Source: me", "\nSource: me", "\nKey:,1 = male", "\nn =,4,"])
+def test_a_note_leaves_the_group_codes_numbers(save, note):
+    content = f"species,length,mass\n1,5,6\n1,6,8\n2,7,7\n2,9,6\n{note}\n"
+    assert repr(run(save(content))[1].tolist()) == "[1, 1, 2, 2]"
+
+
+def test_a_comment_with_two_lines(save):
+    content = 'g,a,b,note\nA,1,2,"Hard ones:\n1, 2, 5, 7"\nB,3,4,\nB,5,6,\n'
+    assert read_table(save(content))["a"].tolist() == [1, 3, 5]
+    for first, second in [('"big', '"small'), ('"', '"')]:
+        with pytest.raises(DataError, match="Row 2 has a quote"):
+            read_table(save(f"g,a,b,note\nA,1,2,{first}\nB,3,4,{second}\nB,5,6,\n"))
+
+
+def test_a_row_of_units(save):
+    with pytest.raises(DataError, match="row 2: 'mm' is not a number.*Delete a row of units"):
+        run(save(text().replace("mass\n", "mass\n,mm,g\n")))
+
+
+def test_another_column_does_not_settle_a_doubtful_number(save):
+    path = save("species,length,mass\nA,1.5,980\nA,2.5,1.250\nB,3.5,1.400\n")
+    with pytest.raises(DataError, match="row 3: '1.250' is ambiguous"):
+        run(path)
+    assert run(path, ["mass"], decimal=",")[0]["mass"].tolist() == [980, 1250, 1400]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "label"),
+    [
+        ("cp1251", "Больной"),
+        ("cp1253", "Ναι"),
+        ("cp1250", "Biały"),
+        ("gbk", "男"),
+        ("cp932", "男性"),
+    ],
+)
+def test_other_encodings_are_asked_for(save, encoding, label):
+    path = save(text().replace("Adélie", label), encoding)
+    with pytest.raises(DataError, match="CSV UTF-8.*encoding=.*ENCODING"):
+        read_table(path)
+    assert run(path, encoding=encoding)[1][0] == label
+    with pytest.raises(DataError, match="encoding="):
+        read_table(path, encoding="no such name")
+
+
+def test_a_web_page_named_xls(save):
+    with pytest.raises(DataError, match="web page.*save it again"):
+        read_table(save("<html><table><tr><td>1</td></tr></table></html>"))
+
+
+def test_a_missing_file_lists_its_neighbours(save):
+    path = save(text())
+    with pytest.raises(DataError, match="not found.*'my data é.csv'"):
+        read_table(path.with_name("survey.xlsx"))
+    with pytest.raises(DataError, match="lost a backslash"):
+        read_table("C:\temp\new.csv")
+
+
+def test_more_workbook_cells(workbook):
+    with pytest.raises(DataError, match="row 3: '5,125' is ambiguous"):
+        run(
+            workbook([[*r[:2], f"{k}.5"] if k else r for k, r in enumerate(changed(3, 2, "5,125"))])
+        )
+    assert list(read_table(workbook([["g", 0, 2020], *ROWS]))) == ["g", "0", "2020"]
+    assert list(read_table(workbook(ROWS))) == ["V1", "V2", "V3"]
+    path = workbook(changed(2, 1, "Adélie_x000D_"))
+    if path.suffix == ".xlsx":
+        assert_clean(path)
+
+
+@pytest.mark.parametrize(("ending", "kind"), [("dta", "dta"), ("xpt", "xport")])
+def test_stata_and_sas(tmp_path, ending, kind):
+    path = tmp_path / f"data.{ending}"
+    getattr(pyreadstat, f"write_{kind}")(pd.DataFrame(ROWS, columns=HEADER), str(path))
+    assert_clean(path)

@@ -18,11 +18,8 @@ SPACES = " \t\r\n\x1a\u00a0\u2009\u202f\u200b\ufeff"
 OTHER_MARK = {".": ",", ",": "."}
 THOUSANDS = {mark: f"[{other} '’\u00a0\u2009\u202f]" for mark, other in OTHER_MARK.items()}
 NUMBER = {
-    mark: re.compile(
-        rf"[-+−]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}({thousands}\d{{3}})+)([{mark}]\d*)?"
-        r"([eE][-+]?\d+)?"
-    )
-    for mark, thousands in THOUSANDS.items()
+    m: re.compile(rf"[-+−]?(?=[{m}]?\d)(\d*|[1-9]\d?\d?({t}\d{{3}})+)([{m}]\d*)?([eE][-+]?\d+)?")
+    for m, t in THOUSANDS.items()
 }
 # 1.234 is a little more than one in Britain, and more than a thousand in Indonesia.
 OPEN = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
@@ -57,66 +54,44 @@ def mostly_numbers(cells: Iterable[Any]) -> bool:
     return 2 * sum(map(is_number, sample)) >= max(len(sample), 1)
 
 
-def _evidence(cells: np.ndarray) -> tuple[str, list[str], list[str]]:
-    """The decimal mark that a column shows, the cells that show it, and the open numbers.
-
-    1,5 and 1.234.567 both show that the decimal mark is a comma.
-    """
+def _own_mark(cells: np.ndarray, least: int) -> str | None:
+    """The decimal mark that at least so many cells show. 1,5 and 1.234.567 both show a comma."""
     marked = (cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell))
-    sample = list(islice(marked, 1000))
-    clear = [cell for cell in sample if not OPEN.fullmatch(cell)]
-    votes = {mark: list(filter(NUMBER[mark].fullmatch, clear)) for mark in ".,"}
-    mark = max(votes, key=lambda mark: len(votes[mark]))
-    return mark, votes[mark], list(filter(OPEN.fullmatch, sample))
+    clear = [cell for cell in islice(marked, 300) if not OPEN.fullmatch(cell)]
+    points, commas = (sum(bool(NUMBER[mark].fullmatch(cell)) for cell in clear) for mark in ".,")
+    return None if max(points, commas) < least else "." if points >= commas else ","
 
 
 def common_mark(columns: Iterable[np.ndarray], expect_point: bool = False) -> str | None:
-    """The decimal mark of a whole table, if its columns of numbers agree on one."""
-    marks, lead = set(), 0
-    for cells in (c for c in columns if c.dtype == object and mostly_numbers(c)):
-        mark, votes, opens = _evidence(cells)
-        lead += sum(1 if "." in cell else -1 for cell in opens)
-        if len(votes) > 1:  # One cell alone may be a typo.
-            marks.add(mark)
-    return marks.pop() if len(marks) == 1 else "." if expect_point and lead > 0 else None
+    """The decimal mark of a table, if its columns agree on one. One cell alone may be a typo."""
+    columns = [cells for cells in columns if cells.dtype == object and mostly_numbers(cells)]
+    marks = {_own_mark(cells, 2) for cells in columns} - {None}
+    text = "".join(str(cell) for cells in columns for cell in cells[:300])
+    expect_point &= text.count(".") > text.count(",")
+    return marks.pop() if len(marks) == 1 else "." if expect_point else None
 
 
 def to_numbers(cells: np.ndarray, decimal: str | None, common: str | None) -> np.ndarray:
-    """Tidy cells as floats, with NaN for each one that is missing or cannot be read safely.
-
-    The mark is the user's `decimal`, or the column's own, or the `common` one of the table.
-    """
-    own, votes, opens = _evidence(cells)
-    shown = bool(votes) and (2 * len(votes) >= len(opens) or OTHER_MARK[own] in "".join(votes))
-    mark = decimal or (own if shown or (votes and not common) else common)
-    values = None
+    """Tidy cells as floats, with NaN for each one that is missing or cannot be read safely."""
+    mark = decimal or _own_mark(cells, 2) or common or _own_mark(cells, 1)
     text = " ".join([cell for cell in cells if isinstance(cell, str)])
+    values = None
     if re.fullmatch(f"[-+0-9eE {mark or ''}]*", text):
         with suppress(ValueError):  # Plain digits: NumPy reads the whole column at once.
-            values = np.array(cells if mark != "," else list(map(_with_point, cells)), dtype=float)
+            values = np.array([c.replace(",", ".") if type(c) is str else c for c in cells], float)
     if values is None:
-        values = np.array([_to_number(cell, mark) for cell in cells], dtype=float)
-    if mark and OTHER_MARK[mark] in text:
-        # Among 6,8 and 4,9, a 5.125 is more likely the wrong key than five thousand.
-        marked, others = _open_numbers(cells, values, OTHER_MARK[mark])
-        leap = 3 if (others % 1).any() else np.inf if decimal else 30
-        if len(others) and (np.abs(values[marked]) > leap * others.max()).all():
-            values[marked] = np.nan
-    elif mark and opens and not (decimal or votes):
-        # Beside 980, a 1.250 may be over a thousand, whatever the other columns show.
-        marked, others = _open_numbers(cells, values, mark)
-        values[marked & (others >= 100).any()] = np.nan
+        values = np.array([_to_number(cell, mark) for cell in cells], float)
+    has_thousands = mark and OTHER_MARK[mark] in text
+    if mark and (has_thousands or mark in text and not (decimal or _own_mark(cells, 1))):
+        sign = OTHER_MARK[mark] if has_thousands else mark
+        marked = np.array([sign in str(cell) and bool(OPEN.fullmatch(str(cell))) for cell in cells])
+        others = np.abs(values[~marked & np.isfinite(values) & (values != 0)])
+        if not has_thousands:  # Beside 980, a 1.250 may be over a thousand.
+            values[marked & (others >= 100).any()] = np.nan
+        elif len(others):  # Among 6,8 and 4,9, a 5.125 is the wrong key, and not five thousand.
+            leap = 3 if (others % 1).any() else np.inf if decimal else 30
+            values[marked & (np.abs(values[marked]) > leap * others.max()).all()] = np.nan
     return np.where(np.isfinite(values), values, np.nan)
-
-
-def _open_numbers(cells: np.ndarray, values: np.ndarray, mark: str) -> tuple[Any, np.ndarray]:
-    """Which cells are open numbers with this mark, and the sizes of the other numbers."""
-    marked = np.array([isinstance(c, str) and mark in c and bool(OPEN.fullmatch(c)) for c in cells])
-    return marked, np.abs(values[~marked & np.isfinite(values) & (values != 0)])
-
-
-def _with_point(cell: Any) -> Any:
-    return cell.replace(",", ".").replace("−", "-") if isinstance(cell, str) else cell
 
 
 def _to_number(cell: Any, mark: str | None) -> Any:
@@ -124,4 +99,4 @@ def _to_number(cell: Any, mark: str | None) -> Any:
         return cell
     if not NUMBER[mark or "."].fullmatch(cell) or (mark is None and OPEN.fullmatch(cell)):
         return None
-    return float(_with_point(re.sub(THOUSANDS[mark or "."], "", cell)))
+    return re.sub(THOUSANDS[mark or "."], "", cell).replace(",", ".").replace("−", "-")

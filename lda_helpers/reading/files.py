@@ -13,6 +13,7 @@ from .cells import common_mark, mostly_numbers, tidy, to_numbers
 from .excel import read_workbook
 from .layout import Columns, cut_table, find_start
 from .limits import SAVE_AGAIN, check_size
+from .names import folded
 from .rows import Source
 from .text import read_text
 
@@ -54,7 +55,7 @@ def read_table(
     common = common_mark((cells for _, cells in columns), expect_point=separator in (",", " "))
     table = pd.DataFrame({k: _typed(c, decimal, common) for k, (_, c) in enumerate(columns)})
     table.columns = [name for name, _ in columns]
-    table.attrs["source"] = Source(table.copy(), rows, decimal, common, labels)
+    table.attrs["lda_source"] = Source(table.copy(), rows, (decimal, common), labels)
     return table
 
 
@@ -87,7 +88,8 @@ def _read_program(path: Path, kind: str, encoding: str | None) -> tuple[Columns,
     check_size((about.number_rows or 0) * len(about.column_names), "cells")
     data = read(str(path), encoding=encoding)[0].dropna(how="all")  # User-missing codes are NaN.
     columns = [(k, c.to_numpy() if c.dtype == float else tidy(c)) for k, c in data.items()]
-    return columns, data.index.to_numpy() + 1, about.variable_value_labels
+    labels = {folded(name): codes for name, codes in about.variable_value_labels.items()}
+    return columns, data.index.to_numpy() + 1, labels
 
 
 def _typed(cells: np.ndarray, decimal: str | None, common: str | None) -> np.ndarray | list:

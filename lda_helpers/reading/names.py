@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
 from typing import Any
 
 import pandas as pd
@@ -19,36 +18,24 @@ def folded(text: object) -> str:
 
 
 def as_list(names: Any) -> list[Any]:
-    """One name or several, as a list."""
-    is_many = isinstance(names, Iterable) and not isinstance(names, str)
-    return list(names) if is_many else [] if names is None else [names]
+    return list(names) if pd.api.types.is_list_like(names) else [] if names is None else [names]
 
 
-def find_columns(table: pd.DataFrame, names: Any, role: str) -> dict[Hashable, int]:
-    """The position of each column. An exact match comes before one in another letter case."""
-    if not isinstance(table, pd.DataFrame):
-        raise DataError("The table must be a DataFrame. Read a file with read_table first.")
-    places = defaultdict(list)
+def select(table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
+    """These columns, named as asked. An exact match comes before one in another letter case."""
+    places, chosen = defaultdict(list), []
     for k, column in enumerate(table.columns):
         for form in (str, folded):
             places[form, form(column)].append(k)
     real = f"The columns are {listing(table.columns, 200)}."
-    columns: dict[int, Hashable] = {}
-    for name in as_list(names):
+    for name in names:
         found = places[str, str(name)] or places[folded, folded(name)]
         if not found:
             advice = "Put each name in its own quotes" if "," in str(name) else "Use one of these"
             raise DataError(f"There is no column named '{name}'. {real} {advice}.")
         if len(found) > 1:
             raise DataError(f"The name '{name}' is duplicated. {real} Give each its own name.")
-        if found[0] in columns:
-            raise DataError(f"The column '{name}' is named twice. Name it only once.")
-        columns[found[0]] = name
-    if not columns:
-        raise DataError(f"Name the {role}. {real}")
-    return {name: k for k, name in columns.items()}
-
-
-def way_on(keep: list[Any], name: Any) -> str:
-    """The end of a message about something that the user may want to keep."""
-    return f"set keep={[*keep, name]} (KEEP in the notebook)."
+        chosen += found
+    if not names or len(set(chosen)) < len(chosen):
+        raise DataError(f"Name the predictors, each once, and not the group among them. {real}")
+    return table.iloc[:, chosen].set_axis(names, axis=1)

@@ -1,15 +1,12 @@
 """Refuse predictors that would give a result that looks good and means nothing."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from ..checks.errors import DataError, listing
-from .names import way_on
 
 
-def check_counters(numbers: pd.DataFrame, labels: pd.Series, keep: list[Any]) -> None:
+def check_counters(numbers: pd.DataFrame, labels: pd.Series, keep: list) -> None:
     """An ID has many steps of 1 and no ties. A measurement with so many steps of 1 has ties."""
     in_group = labels.groupby(labels.cat.codes.to_numpy()).cumcount().to_numpy() + 1
     for name, column in zip(numbers, numbers.to_numpy().T, strict=True):
@@ -21,11 +18,11 @@ def check_counters(numbers: pd.DataFrame, labels: pd.Series, keep: list[Any]) ->
             raise DataError(
                 f"'{name}' only counts the rows, like an ID. In a sorted file an ID gives perfect, "
                 "but false, results. Remove it from the predictors. If it really is a "
-                f"measurement, {way_on(keep, name)}"
+                f"measurement, set keep={[*keep, name]} (KEEP in the notebook)."
             )
 
 
-def check_collinear(X: pd.DataFrame, keep: list[Any]) -> None:
+def check_collinear(X: pd.DataFrame, keep: list) -> None:
     """Refuse a VIF above 100 whose residual is no larger than rounding would leave."""
     X = X.loc[:, ~X.columns.isin(keep) & (X.max() > X.min())]
     (n, p), values = X.shape, X.to_numpy()
@@ -47,7 +44,7 @@ def check_collinear(X: pd.DataFrame, keep: list[Any]) -> None:
             f"Columns {listing(X.columns[np.abs(slopes[j]) > 0.03], 20)} are collinear: apart from "
             f"rounding, '{X.columns[j]}' can be computed from the others, like a total, a mean or "
             "the last of some percentages. Remove it from the predictors. To go on with it, for "
-            f"example in stepwise selection, {way_on(keep, X.columns[j])}"
+            f"example in stepwise selection, set keep={[*keep, X.columns[j]]} (KEEP in the notebook)."
         )
 
 

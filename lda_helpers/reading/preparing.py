@@ -1,6 +1,6 @@
 """From a table to X and y, with an account of every row."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -8,19 +8,21 @@ import pandas as pd
 from ..checks.errors import DataError, listing
 from .groups import check_is_group, check_spelling, group_labels, plain_labels
 from .measurements import coded, find_levels, read_values
-from .names import as_list, find_columns, folded, way_on
+from .names import as_list, folded, select
 from .predictors import check_collinear, check_counters
-from .rows import file_rows, row_numbers
+from .rows import file_rows, where
 from .summaries import second_blocks, summary_words
+
+Names = Hashable | Iterable[Hashable]  # one name, or several
 
 
 def prepare(
     table: pd.DataFrame,
-    group: Hashable | list[Hashable],
-    predictors: Iterable[Hashable],
+    group: Names,
+    predictors: Names,
     *,
     keep_case: bool = False,
-    keep: Iterable[Hashable] | None = None,
+    keep: Names = None,
     like: pd.DataFrame | None = None,
 ) -> tuple[pd.DataFrame, pd.Series]:
     """`X` and `y` of the complete rows. Prints which rows were left out, and why.
@@ -29,144 +31,107 @@ def prepare(
     labels that a message doubted, but that are right. For test rows, `like` is the training `X`.
     """
     keep = as_list(keep)
-    values, labels, rows, not_cases = _read(table, group, predictors, keep)
-    if len(not_cases):
-        print(f"Not cases, but summaries or a block under an empty row: {_all(not_cases)}.")
+    by, columns, labels, words, apart = _sort_out(table, group, predictors, keep)
+    if (marked := words.notna() & labels.notna()).any():
+        raise DataError(
+            f"'{words[marked].iloc[0]}' marks a summary, not a case. Delete {where(words.notna())}. "
+            f"If it is a real name, set keep={[*keep, *set(words[marked])]} (KEEP in the notebook)."
+        )
+    if (apart & labels.notna()).any():
+        raise DataError(
+            f"A second block stands under an empty row: {where(apart)}. Delete it if it holds means "
+            "or other results. If it holds cases, delete the empty rows above them."
+        )
+    cases = (words.isna() & ~apart).to_numpy()
     if like is None:
-        check_is_group(labels, rows)
-    missing = pd.concat([labels.isna(), values.isna()], axis=1)
-    complete = ~missing.any(axis=1).to_numpy()
-    first, *others = find_columns(table, group, "group").values()
-    y = plain_labels(labels[complete], None if others else table.dtypes.iloc[first])
-    print(*_account(missing, labels, y, rows), sep="\n")
+        check_is_group(labels[cases])
+    values, labels = read_values(columns[cases]), labels[cases]
+    complete = _account(values, labels)
+    y = plain_labels(labels[complete], by.iloc[:, -1] if by.shape[1] == 1 else by.iloc[:, 0].isna())
     if y.nunique() < (2 if like is None else 1):
         raise DataError(
             f"The complete rows have {'only one group' if len(y) else 'no group'} in '{y.name}'. "
-            "Check the group column, or leave out a predictor that has many missing values. If it "
+            "Check that column, or leave out a predictor that has many missing values. If it "
             "holds formulas, open the file in Excel and save it."
         )
-    levels = find_levels(values[complete]) if like is None else like.attrs.get("levels", {})
-    X = coded(values[complete], levels, rows[complete])
+    X = coded(values[complete], find_levels(values[complete]) if like is None else _levels(like))
     if like is None:
-        text = values.select_dtypes("category")
-        for name, column in text.items():
-            print(
-                f"'{name}' is text, coded 0/1. The baseline, all 0, is '{levels[folded(name)][0]}'."
-            )
-            check_spelling(
-                column[complete].cat.remove_unused_categories(), rows[complete], keep_case, keep
-            )
-        check_spelling(labels, rows, keep_case, keep)
-        for label in y.value_counts().loc[lambda size: size == 1].index:
-            place = row_numbers(rows[complete], y == label)
-            print(f"Check: group '{label}' has only one case ({place}). Is it a typing error?")
+        for _, column in [(y.name, labels), *values[complete].select_dtypes("category").items()]:
+            check_spelling(column, keep_case, keep)
         check_counters(values.select_dtypes(float), labels, keep)
         check_collinear(X, keep)
+        for name in values.select_dtypes("category"):
+            first = _levels(X)[folded(name)][0]
+            print(f"'{name}' is text. Each value has a 0/1 column, except '{first}'.")
+        for label in y.value_counts().loc[lambda size: size == 1].index:
+            print(f"Check: group '{label}' has only one case ({where(y == label)}). Is it a typo?")
+    X.index = y.index = table.index[cases][complete]
     return X, y
 
 
-def ungrouped(
-    table: pd.DataFrame, group: Hashable | list[Hashable], predictors: Iterable[Hashable]
-) -> pd.DataFrame:
+def ungrouped(table: pd.DataFrame, group: Names, predictors: Names) -> pd.DataFrame:
     """`X` for the rows that have every predictor but no group. They are cases to classify."""
-    values, labels, rows, not_cases = _read(table, group, predictors, keep=None)
-    if len(not_cases):
-        print(f"Not classified: {_all(not_cases)}, a summary or a block under an empty row.")
-    no_group, gaps = labels.isna().to_numpy(), values.isna().any(axis=1).to_numpy()
-    if (no_group & gaps).any():
-        print(f"Cannot classify {row_numbers(rows, no_group & gaps)}: a predictor is missing.")
-    return coded(
-        values[no_group & ~gaps], find_levels(values[~no_group & ~gaps]), rows[no_group & ~gaps]
-    )
+    _, columns, labels, words, apart = _sort_out(table, group, predictors, [])
+    cases = (labels.notna() | words.isna() & ~apart).to_numpy()
+    values, new = read_values(columns[cases]), labels[cases].isna()
+    whole = values.notna().all(axis=1)
+    if (new & ~whole).any():
+        print(f"Cannot classify {where(new & ~whole)}: a predictor is missing.")
+    X = coded(values[new & whole], find_levels(values[~new & whole]))
+    return X.set_axis(table.index[cases][new & whole])
 
 
 def new_cases(
-    table: pd.DataFrame | Iterable[Mapping[Any, Any]],
-    predictors: Iterable[Hashable],
-    *,
-    like: pd.DataFrame | None = None,
-    decimal: str | None = None,
+    table: Any, predictors: Names, *, like: pd.DataFrame | None = None, decimal: str | None = None
 ) -> pd.DataFrame:
-    """`X` for cases to classify, from a DataFrame or from a list with one dict for each case.
-
-    `like` is the `X` from `prepare`. Text predictors get its 0/1 columns.
-    """
+    """`X` for a DataFrame of cases, or a dict for each case. It is coded `like` a prepared `X`."""
     predictors = as_list(predictors)
     if not isinstance(table, pd.DataFrame):
         cases = [table] if isinstance(table, Mapping) else list(table)
         if not all(isinstance(case, Mapping) for case in cases):
-            raise DataError(
-                'Write each new case with its names, such as {"length": 4.2, "age": 3}.'
-            )
+            raise DataError('Write each new case with its names, such as {"age": 31, "mass": 4.2}.')
         loose = [{folded(name): value for name, value in case.items()} | {**case} for case in cases]
         lines = [[case.get(name, case.get(folded(name))) for name in predictors] for case in loose]
         table = pd.DataFrame(lines, columns=predictors, dtype=object)
     if len(table) == 0:
         raise DataError("There are no new cases. Give at least one.")
-    values, rows = (
-        read_values(table, find_columns(table, predictors, "predictors"), decimal),
-        file_rows(table),
-    )
+    values = read_values(select(table.set_axis(file_rows(table)), predictors), decimal)
     for name, blank in values.isna().items():
         if blank.any():
-            raise DataError(
-                f"A new case has no value for '{name}' ({row_numbers(rows, blank)}). "
-                "Fill it in, or remove that case."
-            )
-    return coded(values, {} if like is None else like.attrs.get("levels", {}), rows)
+            raise DataError(f"A new case has no value for '{name}' ({where(blank)}). Fill it in.")
+    return coded(values, _levels(like)).set_axis(table.index)
 
 
-def _read(
-    table: pd.DataFrame, group: Any, predictors: Any, keep: list[Any] | None
-) -> tuple[pd.DataFrame, pd.Series, pd.Series, pd.Series]:
-    """The predictors, groups and row numbers of the cases, and the numbers of the other rows.
-
-    A summary without a group is left out. One with a group is refused, unless `keep` is None.
-    """
-    columns, by = find_columns(table, predictors, "predictors"), find_columns(table, group, "group")
-    if both := [name for name, k in by.items() if k in columns.values()]:
-        raise DataError(f"{listing(both)} is the group column. Remove it from the predictors.")
-    labels, rows = group_labels(table, by), file_rows(table)
-    words = summary_words(table, labels, keep or [])
-    out, has_group = pd.notna(words), labels.notna().to_numpy()
-    if keep is not None and (out & has_group).any():
-        word = words[out & has_group][0]
-        raise DataError(
-            f"'{word}' marks a summary of other rows, not a case. Delete "
-            f"{row_numbers(rows, out)}. If it is a real name, {way_on(keep, word)}"
-        )
-    out &= ~has_group
-    values = read_values(table[~out], columns)
-    apart = second_blocks(values.select_dtypes(float), labels[~out], rows[~out], table[~out])
-    if keep is not None and (apart & has_group[~out]).any():
-        raise DataError(
-            f"A second block stands under an empty row: {row_numbers(rows[~out], apart)}. "
-            "If these are means or other results, delete them. If they are cases, delete the "
-            "empty rows above them."
-        )
-    apart &= ~has_group[~out]
-    out[~out] = apart
-    return values[~apart], labels[~out], rows[~out], rows[out]
+def _levels(X: pd.DataFrame | None) -> dict[str, list[str]]:
+    return {} if X is None else X.attrs.get("levels", {})
 
 
-def _all(rows: pd.Series) -> str:
-    return row_numbers(rows, rows.notna())
+def _sort_out(table: pd.DataFrame, group: Names, predictors: Names, keep: list) -> tuple[Any, ...]:
+    """The group's and predictors' columns, the labels, and the two signs that a row is no case."""
+    if not isinstance(table, pd.DataFrame):
+        raise DataError("The table must be a DataFrame. Read a file with read_table first.")
+    table, group, predictors = table.set_axis(file_rows(table)), as_list(group), as_list(predictors)
+    select(table, group + predictors)
+    by, columns = select(table, group), select(table, predictors)
+    labels = group_labels(by)
+    words = pd.Series(summary_words(table, labels.cat.codes.to_numpy(), keep), table.index)
+    apart = second_blocks(columns.select_dtypes("number"), labels.cat.codes.to_numpy())
+    if (out := (words.notna() | apart) & labels.isna()).any():
+        print(f"Left out {where(out)}: a summary, or numbers under an empty row, and not a case.")
+    return by, columns, labels, words, pd.Series(apart, table.index)
 
 
-def _account(
-    missing: pd.DataFrame, labels: pd.Series, y: pd.Series, rows: pd.Series
-) -> Iterator[str]:
-    """The rows used and left out, in a few lines however long the table is."""
-    sizes = y.value_counts().sort_index()
-    yield f"Used {len(y):,} of {len(rows):,} rows."
-    if len(y):
-        yield "Groups: " + ", ".join(f"{label} ({n:,})" for label, n in sizes.items()) + "."
-    gaps = missing.loc[:, missing.any()]
-    if gaps.size:
-        yield f"Left out {len(rows) - len(y):,} with a missing value:"
-    for name, blank in gaps.iloc[:, :10].items():
-        yield f"  '{name}' has {blank.sum():,} missing: {row_numbers(rows, blank)}"
-    if gaps.shape[1] > 10:
-        yield f"  Also missing in {listing(gaps.columns[10:], 20)}"
-    if lost := set(labels.dropna().unique()) - set(labels[~missing.any(axis=1)].unique()):
-        yield f"A whole group is lost, because it has no complete row: {listing(sorted(lost))}."
+def _account(values: pd.DataFrame, labels: pd.Series) -> Any:
+    """Print the rows used and left out, in a few lines. Return which rows are complete."""
+    missing = pd.concat([labels.isna(), values.isna()], axis=1)
+    complete = ~missing.any(axis=1).to_numpy()
+    sizes = labels[complete].value_counts(sort=False)
+    print(f"Used {complete.sum():,} of {len(labels):,} rows.")
+    print("Groups:", ", ".join(f"{k} ({n:,})" for k, n in sorted(sizes.items()) if n) + ".")
+    if not complete.all():
+        print(f"Left out {sum(~complete):,} with a missing value:")
+    for name, blank in missing.loc[:, missing.any()].iloc[:, :10].items():
+        print(f"  '{name}' has {blank.sum():,} missing: {where(blank)}")
+    if lost := list(sizes.index[sizes == 0]):
+        print(f"A whole group is lost, because it has no complete row: {listing(lost)}.")
+    return complete
