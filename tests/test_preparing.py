@@ -187,8 +187,9 @@ def test_new_cases(table):
         ([{"a": 1, "b": 2}, {"a": 1}], r"no value for 'b' \(index 1\)"),
         ([{"a": 1}], "no value for 'b'"),
         ([{"a": 1, "b": "1,234"}], "ambiguous"),
+        (pd.DataFrame({"no": [1, 2, "Mean"], "a": 1, "b": 2}), "summary.*index 2"),
         ([[1, 2]], "with its names"),
-        ([], "no new cases"),
+        ([], "at least one"),
     ],
 )
 def test_bad_new_cases(cases, message):
@@ -228,7 +229,7 @@ def test_text_predictors_are_coded_as_in_r(loans, capsys):
         "Job=Part": [0, 1, 0, 0, 1, 0],
         "debt": [3.5, 1, 4.5, 1.5, 9, 2.5],
     }
-    assert "'Job' is text. Each value has a 0/1 column, except 'full'" in capsys.readouterr().out
+    assert "'Job' is text: a 0/1 column for each value but 'full'" in capsys.readouterr().out
     loans["Job"] = pd.Categorical(loans["Job"], ["unused", "none", "Part", "full"])
     assert list(prepare(loans, "g", "Job")[0]) == ["Job=Part", "Job=full"]
 
@@ -258,7 +259,7 @@ def test_other_rows_get_the_same_coding(loans):
     ("values", "message"),
     [
         (["1", "2", "l", "1", "2", "1"], "index 2: 'l' is not a number"),
-        (["Yes", "No", "1", "Yes", "No", "No"], "only numbers, or only words"),
+        (["Yes", "No", "1", "Yes", "No", "No"], "index 2: '1' does not fit. Use only words"),
         (["5 kg", "6 kg"] * 3, "no units"),
         (["Rp 500", "Rp 700"] * 3, "no units"),
         (["01/02/2024", "02/02/2024"] * 3, "is a date"),

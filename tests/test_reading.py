@@ -14,7 +14,7 @@ import pytest
 import xlwt
 
 from lda_helpers import DataError
-from lda_helpers.reading import file_rows, limits, prepare, read_table
+from lda_helpers.reading import file_rows, layout, prepare, read_table
 
 HEADER = ["species", "length", "mass"]
 ROWS = [
@@ -206,7 +206,7 @@ def test_settled_numbers(save, values, sep, decimal, expected):
         (["1.234", "2.345", "3.456", '"1,5"'], ",", "row 5: '1,5' does not fit"),
         (["1.5", "2,5", "3.5"], ";", "row 3: '2,5' does not fit"),
         (["1.5", "2..5", "3.5"], ";", "Column 'mass', row 3: '2..5' is not a number"),
-        (["1", "1 2", "1_0"], ";", "row 3: '1 2' is not a number.*Also check row 4"),
+        (["1", "1 2", "1_0", "4"], ";", "row 3: '1 2' is not a number.*Also check row 4"),
         (["1", "1e999", "3"], ";", "row 3: '1e999' is not a number"),
         (["1", "2,5", "3"], ",", "Row 3 has 3 cells, but the top row has 2"),
         (["1,5", "2,5", "3,5"], ",", "Row 2 has 3 cells, but the top row has 2"),
@@ -365,15 +365,15 @@ def test_spss_codes_stay_apart(tmp_path, labels, expected):
 def test_limits(tmp_path, save, workbook, monkeypatch):
     with pytest.raises(DataError, match="20,000,000 cells"):
         read_table(save("," * 9000 + "\n" + "a,1\n" * 9000))
-    monkeypatch.setitem(limits.LIMITS, "bytes", 10**6)
-    with pytest.raises(DataError, match="limit of 1,000,000 bytes"):
+    monkeypatch.setitem(layout.LIMITS, "bytes", 10**6)
+    with pytest.raises(DataError, match="limit is 1,000,000 bytes"):
         read_table(save("a,1\n" * 500_000))
     path = tmp_path / "packed.xlsx"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 3_000_000)
-    with pytest.raises(DataError, match="limit of 1,000,000 bytes"):
+    with pytest.raises(DataError, match="limit is 1,000,000 bytes"):
         read_table(path)
-    monkeypatch.setitem(limits.LIMITS, "cells", 10)
+    monkeypatch.setitem(layout.LIMITS, "cells", 10)
     with pytest.raises(DataError, match="10 cells"):
         read_table(workbook([HEADER, *ROWS]))
 
@@ -401,9 +401,10 @@ def test_a_file_without_names(save, sep, title):
         ("country,2019,2020\nPeru,1,2\nChad,3,4", "country 2019 2020", 2),
         ("0,1,2\n5.1,3.5,0\n4.9,3.0,1\n4.7,3.2,0", "0 1 2", 3),
         ("sex,smoker\nm,yes\nf,no\nf,yes\nm,no", "sex smoker", 4),
+        ("1,45\n1,58\n2,50", "V1 V2", 3),
         ("m,yes\nf,no\nf,yes\nm,no", "V1 V2", 4),
         ("class\tpassed\nYear 1\tyes\nYear 2\tno\nYear 1\tno", "class passed", 3),
-        ("  1.5  2.5  1  peru\n  1.7  2.1  1  chad\n  1.9  2.2  2  mali", "V1 V2 V3 V4", 3),
+        ("  1.5  2.5  peru\n  1.7  2.1  chad\n  1.9  2.2  mali", "V1 V2 V3", 3),
         ('g x\n"New York" 1.234\n"San Juan" 2.345', "g x", 2),
         ("day\tx\n1 Jan 2020\t5\n2 Jan 2020\t6", "day x", 2),
     ],
@@ -428,7 +429,7 @@ def test_a_comment_with_two_lines(save):
 
 
 def test_a_row_of_units(save):
-    with pytest.raises(DataError, match="row 2: 'mm' is not a number.*Delete a row of units"):
+    with pytest.raises(DataError, match="row 2: 'mm' is not a number.*row holds units"):
         run(save(text().replace("mass\n", "mass\n,mm,g\n")))
 
 
@@ -487,4 +488,22 @@ def test_more_workbook_cells(workbook):
 def test_stata_and_sas(tmp_path, ending, kind):
     path = tmp_path / f"data.{ending}"
     getattr(pyreadstat, f"write_{kind}")(pd.DataFrame(ROWS, columns=HEADER), str(path))
+    assert_clean(path)
+
+
+def test_opendocument(tmp_path):
+    def cell(value):
+        if isinstance(value, int | float):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        words = f"<text:p>{value or ''}</text:p>"
+        return f'<table:table-cell office:value-type="string">{words}</table:table-cell>'
+
+    rows = (f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in [HEADER, *ROWS])
+    path = tmp_path / "data.ods"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml", f'<table:table table:name="a">{"".join(rows)}</table:table>'
+        )
     assert_clean(path)

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,8 @@ import python_calamine as calamine
 
 from ..checks.errors import DataError, listing
 from .cells import is_number, tidy
-from .limits import check_size
+from .layout import check_size
+from .names import folded
 
 
 def read_workbook(raw: bytes, sheet: str | None) -> tuple[np.ndarray, np.ndarray]:
@@ -18,26 +18,19 @@ def read_workbook(raw: bytes, sheet: str | None) -> tuple[np.ndarray, np.ndarray
     if raw.startswith(b"PK"):
         _check_archive(zipfile.ZipFile(io.BytesIO(raw)))
     book = calamine.load_workbook(io.BytesIO(raw))
-    if sheet is None:
-        shown = calamine.SheetVisibleEnum.Visible
-        names = [page.name for page in book.sheets_metadata if page.visible == shown]
-        problem = "Several sheets have data:"
-    else:
-        names = [n for n in book.sheet_names if n.strip().lower() == str(sheet).strip().lower()]
-        problem = f"The workbook has no sheet named {sheet!r}. Its sheets are"
+    names = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
+    if sheet is not None:
+        names = [name for name in book.sheet_names if folded(name) == folded(sheet)]
     grids = {name: _read_sheet(book, name, raw) for name in names}
     filled = [name for name in names if len(grids[name][0]) > 1]
     # A sheet of notes has no number below its first row.
-    found = [
-        name for name in filled if any(any(map(is_number, tidy(r))) for r in grids[name][0][1:])
-    ]
+    found = [n for n in filled if any(any(map(is_number, tidy(row))) for row in grids[n][0][1:])]
     found = found or filled or names[:1]
     if len(found) == 1:
         return grids[found[0]]
+    problem = "Several sheets have data:" if found else f"There is no sheet named {sheet!r}, only"
     names = found or book.sheet_names
-    raise DataError(
-        f'{problem} {listing(names)}. Choose one: sheet="{names[0]}" (SHEET in the notebook).'
-    )
+    raise DataError(f'{problem} {listing(names)}. Set sheet="{names[0]}" (SHEET in the notebook).')
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
@@ -58,8 +51,8 @@ def _read_sheet(book: Any, name: str, raw: bytes) -> tuple[np.ndarray, np.ndarra
 
         lines = load_workbook(io.BytesIO(raw), read_only=True, data_only=True)[name]
         lines.reset_dimensions()
-        return _grid(lines.values, None)
-    grid, rows = _grid(page.iter_rows(preserve_errors=True) if page.start else [], "")
+        return _grid([["" if c is None else c for c in line] for line in lines.values])
+    grid, rows = _grid(page.iter_rows(preserve_errors=True) if page.start else [])
     for (top, left), (bottom, _) in page.merged_cell_ranges if can_merge and page.start else []:
         start, stop = np.searchsorted(rows, [top + 1, bottom + 2])
         if start < stop and rows[start] == top + 1 and 0 <= left - page.start[1] < page.width:
@@ -67,8 +60,8 @@ def _read_sheet(book: Any, name: str, raw: bytes) -> tuple[np.ndarray, np.ndarra
     return grid, rows
 
 
-def _grid(lines: Iterable[Sequence[Any]], empty: str | None) -> tuple[np.ndarray, np.ndarray]:
-    used = {k: line for k, line in enumerate(lines, 1) if line.count(empty) < len(line)}
+def _grid(lines: Any) -> tuple[np.ndarray, np.ndarray]:
+    used = {k: line for k, line in enumerate(lines, 1) if line.count("") < len(line)}
     width = max(map(len, used.values()), default=0)
     check_size(len(used) * width, "cells")
     grid = np.full((len(used), width), "", dtype=object)

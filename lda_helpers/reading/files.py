@@ -1,6 +1,5 @@
 """Open a file of any supported kind, and give each column its type."""
 
-import os
 import re
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,28 +10,23 @@ import pandas as pd
 from ..checks.errors import MAX_GROUPS, DataError, listing
 from .cells import common_mark, mostly_numbers, tidy, to_numbers
 from .excel import read_workbook
-from .layout import Columns, cut_table, find_start
-from .limits import SAVE_AGAIN, check_size
+from .layout import Table, check_size, cut_table, find_start
 from .names import folded
 from .rows import Source
-from .text import read_text
+from .text import SAVE_AGAIN, read_text
 
 PROGRAMS = {".sav": "sav", ".zsav": "sav", ".dta": "dta", ".sas7bdat": "sas7bdat", ".xpt": "xport"}
 ENDINGS = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods", *PROGRAMS}
 
 
 def read_table(
-    path: str | os.PathLike[str],
+    path: str | Path,
     *,
     sheet: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """The table in a text file, a workbook, or a file from SPSS, Stata or SAS.
-
-    Give `sheet`, `decimal` ("." or ",") or `encoding` when a message asks for it. A column with a
-    typo stays text, and `prepare` names the typo if you use that column.
-    """
+    """The table in a file. A column with a typo stays text, and `prepare` names the typo."""
     if decimal not in (None, ".", ","):
         raise DataError(f'decimal (DECIMAL) must be ".", "," or None, not {decimal!r}.')
     path = Path(path).expanduser()
@@ -42,16 +36,13 @@ def read_table(
             grid, rows = read_workbook(raw, sheet)
             columns, rows = cut_table(grid, rows, *find_start(grid, rows))
         elif program := "sav" if raw[:3] == b"$FL" else PROGRAMS.get(path.suffix.lower()):
-            columns, rows, labels = _read_program(path, program, encoding)
+            (columns, rows), labels = _read_program(path, program, encoding)
         else:
-            columns, rows, separator = read_text(raw, encoding)
+            (columns, rows), separator = read_text(raw, encoding)
     except (DataError, ImportError, MemoryError):
         raise
     except Exception as error:  # Each library has its own errors for a damaged file.
-        raise DataError(
-            f"'{path.name}' cannot be read. It is damaged, has a password, or is another kind "
-            f"of file. {SAVE_AGAIN}"
-        ) from error
+        raise DataError(f"'{path.name}' is damaged or has a password. {SAVE_AGAIN}") from error
     common = common_mark((cells for _, cells in columns), expect_point=separator in (",", " "))
     table = pd.DataFrame({k: _typed(c, decimal, common) for k, (_, c) in enumerate(columns)})
     table.columns = [name for name, _ in columns]
@@ -80,7 +71,7 @@ def _read_bytes(path: Path) -> bytes:
     )
 
 
-def _read_program(path: Path, kind: str, encoding: str | None) -> tuple[Columns, np.ndarray, dict]:
+def _read_program(path: Path, kind: str, encoding: str | None) -> tuple[Table, dict]:
     import pyreadstat
 
     read = getattr(pyreadstat, f"read_{kind}")
@@ -89,7 +80,7 @@ def _read_program(path: Path, kind: str, encoding: str | None) -> tuple[Columns,
     data = read(str(path), encoding=encoding)[0].dropna(how="all")  # User-missing codes are NaN.
     columns = [(k, c.to_numpy() if c.dtype == float else tidy(c)) for k, c in data.items()]
     labels = {folded(name): codes for name, codes in about.variable_value_labels.items()}
-    return columns, data.index.to_numpy() + 1, labels
+    return (columns, data.index.to_numpy() + 1), labels
 
 
 def _typed(cells: np.ndarray, decimal: str | None, common: str | None) -> np.ndarray | list:

@@ -1,4 +1,4 @@
-"""Find the table in a grid of cells."""
+"""Find the table in a grid of cells, and limit its size."""
 
 from itertools import islice
 
@@ -7,15 +7,19 @@ import pandas as pd
 
 from ..checks.errors import DataError
 from .cells import is_number, mostly_numbers, tidy
+from .names import tidy_name
 
-Columns = list[tuple[str, np.ndarray]]  # each column's name, and its tidy cells
+Table = tuple[list[tuple[str, np.ndarray]], np.ndarray]  # named columns of cells, and row numbers
+LIMITS = {"bytes": 200_000_000, "cells": 20_000_000}
+
+
+def check_size(size: int, unit: str) -> None:
+    if size > LIMITS[unit]:
+        raise DataError(f"The limit is {LIMITS[unit]:,} {unit}. Copy a part into a new file.")
 
 
 def find_start(grid: np.ndarray, rows: np.ndarray) -> tuple[int, bool]:
-    """Where the table starts, below any titles, and whether that row holds column names.
-
-    It is the fullest row above the first row of numbers. `rows` holds the file's row numbers.
-    """
+    """The fullest row above the numbers, which starts the table, and whether it holds names."""
     used = list(islice((k for k, row in enumerate(grid) if pd.notna(tidy(row)).any()), 100))
     if not used:
         raise DataError("The file is empty. Check that you saved the data in this file.")
@@ -38,25 +42,21 @@ def find_start(grid: np.ndarray, rows: np.ndarray) -> tuple[int, bool]:
 def _holds_names(first: np.ndarray, below: np.ndarray) -> bool:
     """Names are unlike the cells below them. A first case shares at least its group with others."""
     again = (below == first).any(axis=0) & pd.notna(first)
-    for cell, column in zip(first[~again], below.T[~again], strict=True):
-        values = column[pd.notna(column)]
-        if cell is not None and (
-            not is_number(cell) if mostly_numbers(values) else len(set(values)) < len(values)
-        ):
+    for j in np.flatnonzero(~again & pd.notna(first)):
+        values = below[pd.notna(below[:, j]), j]
+        if not is_number(first[j]) if mostly_numbers(values) else len(set(values)) < len(values):
             return True
     numbered = len(first) > 2 and all(str(cell) == str(k) for k, cell in enumerate(first))
-    return numbered or not (again.any() or all(map(is_number, first)))
+    measured = all(map(is_number, first)) or any(is_number(c) and "." in str(c) for c in first)
+    return numbered or not (again.any() or measured)
 
 
-def cut_table(
-    grid: np.ndarray, rows: np.ndarray, start: int, named: bool
-) -> tuple[Columns, np.ndarray]:
+def cut_table(grid: np.ndarray, rows: np.ndarray, start: int, named: bool) -> Table:
     """The columns and their row numbers, without empty rows and without notes at the bottom."""
     body, rows = grid[start + named :], rows[start + named :]
     used = np.flatnonzero((grid[start:] != "").any(axis=0))
     columns = [_tidy_column(body[:, j]) for j in used]
-    heads = [c if isinstance(c, str) or c is None else tidy([c])[0] for c in grid[start, used]]
-    names = [" ".join(str(head or "" if head != 0 else 0).split()) for head in heads]
+    names = [tidy_name(c if isinstance(c, str) else tidy([c])[0]) for c in grid[start, used]]
     names = names if named else [f"V{k + 1}" for k in range(len(used))]
     filled = np.array([pd.notna(column) for column in columns])
     kept = np.flatnonzero(filled[[name != "" for name in names]].any(axis=0))
@@ -79,10 +79,7 @@ def cut_table(
 
 
 def _tidy_column(cells: np.ndarray) -> np.ndarray:
-    kinds = set(map(type, cells))
-    if kinds <= {float, int}:
-        return cells.astype(float)
-    if kinds != {str}:
-        return tidy(cells)
+    if (kinds := set(map(type, cells))) != {str}:
+        return cells.astype(float) if kinds <= {float, int} else tidy(cells)
     codes, distinct = pd.factorize(cells)  # Each value once, however often it comes.
     return tidy(distinct)[codes]

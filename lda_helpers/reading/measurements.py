@@ -1,29 +1,28 @@
 """Read the predictors as numbers or as 0/1 columns, or name the cell that is neither."""
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..checks.errors import DataError, listing
-from .cells import OPEN, common_mark, is_number, mostly_numbers, tidy, to_numbers
+from .cells import OPEN, common_mark, mostly_numbers, tidy, to_numbers
 from .names import folded, tidy_name
 from .rows import where
 
 MAX_LEVELS = 20
 EXCEL_ERROR = re.compile(r"#(DIV/0|VALUE|REF|NAME|NUM|SPILL|CALC)[!?]")
 # Such as 5 kg, 12% or Rp 500. But 1st, 2B and 18-25 are names of levels.
-AMOUNT = re.compile(r"(Rp\.?|[$€£])? ?[-+]?\d[\d.,]*( [^\d\s]+|[%°].?|(?!st|nd|rd|th)[a-z]{1,3})?")
+AMOUNT = re.compile(r"(Rp\.?|[$€£])? ?-?([.,]?\d)+( [^\d\s]+|[%°].?|(?!st|nd|rd|th)[a-z]{1,3})?")
+TYPO = "is not a number. Correct it, or empty the cell. If the row holds units or names, delete it."
 SET_DECIMAL = 'If the whole file is like that, set decimal="." or "," (DECIMAL in the notebook).'
 CAUSES = {
     EXCEL_ERROR: "is an Excel error. Correct the formula, or leave the cell empty.",
     re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*|\d+:\d\d.*"): "is a date or a time. Excel can turn "
-    "1.5 into a date: format the cell as Number, and type the value again.",
+    "1.5 into a date. Format the cell as Number and type it again, or leave out the column.",
     OPEN: "is ambiguous: {decimal} or {whole}? Type it like the other numbers. " + SET_DECIMAL,
-    re.compile(r"-?\d*[.,]\d+([.,]\d+)*"): "does not fit the decimal mark. Correct it. "
-    + SET_DECIMAL,
-    AMOUNT: "is not a number. Write plain numbers, with no units or signs such as %.",
+    re.compile(r"-?\d*([.,]\d+)+"): "does not fit the decimal mark. Correct it. " + SET_DECIMAL,
+    AMOUNT: "does not fit. Use only words, or only numbers with no units or signs such as %.",
 }
 
 
@@ -35,11 +34,10 @@ def read_values(columns: pd.DataFrame, decimal: str | None = None) -> pd.DataFra
     told, common = source.marks if source else (None, common_mark(typed.values()))
     for name, column in X.items():
         cells = typed[name] if name in typed else column.to_numpy(dtype=float, na_value=np.nan)
-        found = set(cells) - {None} if name in typed else set()
-        if found and not any(is_number(c) or any(p.fullmatch(c) for p in CAUSES) for c in found):
-            order = (
-                column.cat.categories if column.dtype == "category" else sorted(found, key=folded)
-            )
+        if name in typed and not mostly_numbers(cells) and (found := set(cells) - {None}):
+            if odd := [c for c in found if any(pattern.fullmatch(str(c)) for pattern in CAUSES)]:
+                raise bad_cell(column, pd.Series(cells).isin(odd).to_numpy())
+            order = getattr(column.dtype, "categories", sorted(found, key=folded))
             levels = list(dict.fromkeys(map(tidy_name, order)))
             X[name] = pd.Categorical([cell and tidy_name(cell) for cell in cells], levels)
             continue
@@ -52,10 +50,7 @@ def read_values(columns: pd.DataFrame, decimal: str | None = None) -> pd.DataFra
 def bad_cell(column: pd.Series, bad: np.ndarray) -> DataError:
     """Name the first bad cell of a column, its likely cause and the way on."""
     value, rows = str(tidy(column[bad][:1])[0]), pd.Series(bad, column.index)
-    cause = next((cause for pattern, cause in CAUSES.items() if pattern.fullmatch(value)), None)
-    if cause is None and mostly_numbers(tidy(column[:200])):
-        cause = "is not a number. Correct it, or empty the cell. Delete a row of units or names."
-    cause = cause or "is not a number, but other cells are. Use only numbers, or only words."
+    cause = next((cause for pattern, cause in CAUSES.items() if pattern.fullmatch(value)), TYPO)
     cause = cause.format(decimal=value.replace(",", "."), whole=re.sub("[.,]", "", value))
     first = rows & (rows.cumsum() == 1)
     others = f" Also check {where(rows & ~first)}." if bad.sum() > 1 else ""
@@ -77,15 +72,13 @@ def find_levels(values: pd.DataFrame) -> dict[str, list[str]]:
 
 def coded(values: pd.DataFrame, levels: dict[str, list[str]]) -> pd.DataFrame:
     """`X`, with a 0/1 column for each level of a text predictor except the first."""
-    X: dict[Any, np.ndarray] = {}
+    X = {}
     for name, column in values.items():
         if not (known := levels.get(folded(name), [])) and column.dtype == float:
             X[name] = column.to_numpy()
             continue
         level_of = {folded(level): level for level in known}
-        found = column.astype(object).map(
-            lambda v, k=known, m=level_of: v if v in k else m.get(folded(v))
-        )
+        found = column.map({v: v if v in known else level_of.get(folded(v)) for v in set(column)})
         if (unseen := found.isna()).any():
             allowed = listing(known) or "numbers. For a text predictor, pass like=X, from prepare"
             raise DataError(

@@ -32,19 +32,17 @@ def check_collinear(X: pd.DataFrame, keep: list) -> None:
     eigenvalues, vectors = np.linalg.eigh(np.corrcoef(scaled, rowvar=False))
     inverse = vectors / np.maximum(eigenvalues, 1e-13) @ vectors.T
     vif = inverse.diagonal()
-    if vif.max() <= 100:
-        return
     slopes = inverse / vif[:, None]  # Row j regresses column j on the others, in units of SD.
     steps = np.array([_rounding_step(column[:1000]) for column in values.T]) / values.std(axis=0)
     rounding = slopes**2 @ steps**2 / 12  # Rounding to a step h adds a variance of h^2 / 12.
     computed = (vif > 100) & (n / (n - p) / vif <= 2 * rounding + 1e-11)
     if computed.any():
-        j = np.where(computed, vif, 0).argmax()
+        name = X.columns[j := np.where(computed, vif, 0).argmax()]
         raise DataError(
             f"Columns {listing(X.columns[np.abs(slopes[j]) > 0.03], 20)} are collinear: apart from "
-            f"rounding, '{X.columns[j]}' can be computed from the others, like a total, a mean or "
+            f"rounding, '{name}' can be computed from the others, like a total, a mean or "
             "the last of some percentages. Remove it from the predictors. To go on with it, for "
-            f"example in stepwise selection, set keep={[*keep, X.columns[j]]} (KEEP in the notebook)."
+            f"example in stepwise selection, set keep={[*keep, name]} (KEEP in the notebook)."
         )
 
 

@@ -22,10 +22,7 @@ class Source:
 
 
 def file_rows(table: pd.DataFrame) -> pd.Series:
-    """For each row of the table, its row number in the file, as a Series named "row".
-
-    If the table is not from a file, or was renumbered, it gives the index, and is named "index".
-    """
+    """Each row's number in the file, named "row". If that is not known, its "index" label."""
     source = table.attrs.get("lda_source")
     if source and table.index.dtype.kind in "iu" and table.index.isin(source.table.index).all():
         now, before = dict(table.items()), dict(source.table.loc[table.index].items())
@@ -38,6 +35,6 @@ def file_rows(table: pd.DataFrame) -> pd.Series:
 
 
 def where(chosen: pd.Series) -> str:
-    """Such as "rows 4, 9". `chosen` is True or False for each row, and is indexed by `file_rows`."""
+    """Such as "rows 4, 9". `chosen` holds True or False, and its index is from `file_rows`."""
     rows = chosen.index[chosen.to_numpy()]
     return f"{'rows' if rows.name == 'row' and len(rows) > 1 else rows.name} {listing(rows, 10)}"

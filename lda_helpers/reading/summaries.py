@@ -14,7 +14,7 @@ SUMMARY = re.compile(
 )
 
 
-def summary_words(table: pd.DataFrame, group: np.ndarray, keep: list) -> np.ndarray:
+def summary_words(table: pd.DataFrame, group: np.ndarray, keep: list) -> pd.Series:
     """For each row, the word that marks it as a summary, or None. A missing `group` is -1."""
     words = np.full(len(table), None)
     for _, column in table.select_dtypes(exclude=["number", "bool"]).items():
@@ -31,9 +31,9 @@ def summary_words(table: pd.DataFrame, group: np.ndarray, keep: list) -> np.ndar
         fits = closes | (group < 0) | ((hit.sum() == 1) & ~np.isin(group, group[~hit]))
         among_numbers = mostly_numbers(tidy(cells[~hit][:200]))
         for has in (cells == word for word in found[:200]):
-            if among_numbers or fits[has].all() and has.sum() <= min(len(ends) + 1, sum(~hit) / 2):
+            if among_numbers or fits[has].all() and has.sum() <= min(len(ends) + 1, hit.size / 3):
                 words[has] = cells[has]
-    return words
+    return pd.Series(words, table.index)
 
 
 def second_blocks(numbers: pd.DataFrame, group: np.ndarray) -> np.ndarray:

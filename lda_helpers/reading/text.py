@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,19 +11,19 @@ import pandas as pd
 
 from ..checks.errors import DataError, listing
 from .cells import is_number, mostly_numbers, tidy
-from .layout import Columns, cut_table, find_start
-from .limits import SAVE_AGAIN, check_size
+from .layout import Table, check_size, cut_table, find_start
 
+SAVE_AGAIN = "Open it in Excel or SPSS and save it again as .xlsx, CSV UTF-8 or .sav."
 # Another alphabet, read as Windows-1252: words made of accented letters, or with a sign inside.
 GARBLED = re.compile(r"[¡-ÿ]{4}|\b[À-ÿ]{2,}\b|[a-zA-Z][£¥³¹¼¾¿][a-z]")
 WEB_PAGE = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|body|div|table)|MIME-V)", re.I)
 
 
-def read_text(raw: bytes, encoding: str | None) -> tuple[Columns, np.ndarray, str]:
-    """The columns, their row numbers and the separator."""
+def read_text(raw: bytes, encoding: str | None) -> tuple[Table, str]:
+    """The table, and its separator."""
     text = re.sub("\r\n?", "\n", _decode(raw, encoding).lstrip("\ufeff"))
     if "\0" in text or WEB_PAGE.match(text):
-        kind = "of a kind that cannot be read" if "\0" in text else "a web page (HTML or XML)"
+        kind = "not plain text" if "\0" in text else "a web page (HTML or XML)"
         raise DataError(f"Whatever its name says, the file is {kind}. {SAVE_AGAIN}")
     declared = re.match(r'"?sep=(.)"?[,;\t ]*$', text, re.IGNORECASE | re.MULTILINE)
     text = text[declared.end() :] if declared else text
@@ -41,7 +40,7 @@ def read_text(raw: bytes, encoding: str | None) -> tuple[Columns, np.ndarray, st
         grid[start], width = np.roll(grid[start], 1), width + 1
     columns, rows = cut_table(grid, rows, start, named)
     _check_widths(grid[rows - 1], widths[rows - 1], rows, width)
-    return columns, rows, separator
+    return (columns, rows), separator
 
 
 def _decode(raw: bytes, encoding: str | None) -> str:
@@ -68,14 +67,14 @@ def _find_separator(text: str) -> str:
     """The one that leaves no other inside the cells. Spaces must also free many more digits."""
     clean, even, digits = {}, {}, {}
     for separator in (s for s in "\t;,| " if s in text or s in "\t "):
-        records = list(_records(text, separator))
+        records = [record for record in _records(text, separator) if record] or [[]]
         cells = [cell.strip() for record in records for cell in record if cell.strip()]
         words = [cell for cell in cells if not is_number(cell)]
         clean[separator] = -sum(bool(re.search("[\t;,|]", w)) for w in words) / max(len(cells), 1)
-        even[separator] = max(Counter(len(r) for r in records if len(r) > 1).values(), default=0)
+        even[separator] = max(np.bincount([len(r) for r in records])[2:], default=0) / len(records)
         digits[separator] = sum(map(len, cells)) - sum(map(len, words))
-    best = max((s for s in clean if s != " "), key=lambda s: (clean[s], digits[s]))
-    fits = clean[" "] >= clean[best] and even[" "] >= max(even[best], 1)
+    best = max((s for s in clean if s != " "), key=lambda s: (clean[s], even[s] == 1, digits[s]))
+    fits = clean[" "] >= clean[best] and even[" "] >= even[best] and even[" "] > 0
     return " " if fits and digits[" "] > 2 * digits[best] else best
 
 
