@@ -68,8 +68,8 @@ def test_a_large_table_matches_dropna_and_gets_a_short_account(capsys):
     [
         ("sort", ["width"], "no column named 'sort'. The columns are 'Kind', ' Length ', 'width'"),
         ("Kind", ["height"], "no column named 'height'"),
-        ("Kind", ["width", "KIND"], "not the group among them"),
-        ("Kind", ["width", "Width"], "each once"),
+        ("Kind", ["width", "KIND"], "only once"),
+        ("Kind", ["width", "Width"], "only once"),
         ("Kind", [], "Name the predictors"),
         ("Kind", None, "Name the predictors"),
     ],
@@ -283,3 +283,5 @@ def test_a_group_from_two_columns():
 def test_the_decimal_mark_of_new_cases():
     assert new_cases({"a": "1,234"}, "a", decimal=",")["a"].tolist() == [1.234]
     assert new_cases({"a": "1,234"}, "a", decimal=".")["a"].tolist() == [1234]
+    with pytest.raises(DataError, match="must be"):
+        new_cases({"a": "1,234"}, "a", decimal="comma")

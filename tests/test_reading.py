@@ -437,7 +437,8 @@ def test_another_column_does_not_settle_a_doubtful_number(save):
     path = save("species,length,mass\nA,1.5,980\nA,2.5,1.250\nB,3.5,1.400\n")
     with pytest.raises(DataError, match="row 3: '1.250' is ambiguous"):
         run(path)
-    assert run(path, ["mass"], decimal=",")[0]["mass"].tolist() == [980, 1250, 1400]
+    found = run(path, decimal=",")[0].to_dict("list")
+    assert found == {"length": [1.5, 2.5, 3.5], "mass": [980, 1250, 1400]}
 
 
 @pytest.mark.parametrize(

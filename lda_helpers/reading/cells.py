@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..checks.errors import DataError
+
 # "None" is not here: it is a common name for a group.
 MISSING = {"", ".", "-", "–", "—", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "#NULL!"}
 SPACES = " \t\r\n\x1a\u00a0\u2009\u202f\u200b\ufeff"
@@ -73,7 +75,9 @@ def common_mark(columns: Iterable[np.ndarray], expect_point: bool = False) -> st
 
 def to_numbers(cells: np.ndarray, decimal: str | None, common: str | None) -> np.ndarray:
     """Tidy cells as floats, with NaN for each one that is missing or cannot be read safely."""
-    mark = decimal or _own_mark(cells, 2) or common or _own_mark(cells, 1)
+    if decimal not in (None, ".", ","):
+        raise DataError(f'decimal (DECIMAL) must be ".", "," or None, not {decimal!r}.')
+    mark = _own_mark(cells, 2) or decimal or common or _own_mark(cells, 1)
     text = " ".join([cell for cell in cells if isinstance(cell, str)])
     values = None
     if re.fullmatch(f"[-+0-9eE {mark or ''}]*", text):

@@ -36,9 +36,8 @@ def read_workbook(raw: bytes, sheet: str | None) -> tuple[np.ndarray, np.ndarray
 def _check_archive(archive: zipfile.ZipFile) -> None:
     check_size(sum(part.file_size for part in archive.infolist()), "bytes")
     # Some programs store a 0 for each formula, and leave the calculation to Excel.
-    parts = archive.namelist()
-    pending = "xl/workbook.xml" in parts and b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
-    if pending and any(b"</f><v>0</v>" in archive.read(part) for part in parts):
+    pending = any(b"fullCalcOnLoad" in archive.read(p) for p in archive.namelist() if "book" in p)
+    if pending and any(b"</f><v>0</v>" in archive.read(part) for part in archive.namelist()):
         raise DataError("The formulas have no stored results. Open the file in Excel and save it.")
 
 

@@ -27,8 +27,6 @@ def read_table(
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """The table in a file. A column with a typo stays text, and `prepare` names the typo."""
-    if decimal not in (None, ".", ","):
-        raise DataError(f'decimal (DECIMAL) must be ".", "," or None, not {decimal!r}.')
     path = Path(path).expanduser()
     raw, separator, labels = _read_bytes(path), None, dict[str, dict]()
     try:  # The first bytes tell the format, even if the name has the wrong ending.

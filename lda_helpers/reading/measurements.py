@@ -15,13 +15,13 @@ EXCEL_ERROR = re.compile(r"#(DIV/0|VALUE|REF|NAME|NUM|SPILL|CALC)[!?]")
 # Such as 5 kg, 12% or Rp 500. But 1st, 2B and 18-25 are names of levels.
 AMOUNT = re.compile(r"(Rp\.?|[$€£])? ?-?([.,]?\d)+( [^\d\s]+|[%°].?|(?!st|nd|rd|th)[a-z]{1,3})?")
 TYPO = "is not a number. Correct it, or empty the cell. If the row holds units or names, delete it."
-SET_DECIMAL = 'If the whole file is like that, set decimal="." or "," (DECIMAL in the notebook).'
 CAUSES = {
     EXCEL_ERROR: "is an Excel error. Correct the formula, or leave the cell empty.",
     re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*|\d+:\d\d.*"): "is a date or a time. Excel can turn "
     "1.5 into a date. Format the cell as Number and type it again, or leave out the column.",
-    OPEN: "is ambiguous: {decimal} or {whole}? Type it like the other numbers. " + SET_DECIMAL,
-    re.compile(r"-?\d*([.,]\d+)+"): "does not fit the decimal mark. Correct it. " + SET_DECIMAL,
+    OPEN: "is ambiguous: {decimal} or {whole}? Type it like the other numbers. If most of the "
+    'column is like it, set its decimal mark: decimal="." or "," (DECIMAL in the notebook).',
+    re.compile(r"-?\d*([.,]\d+)+"): "does not fit the other numbers' decimal mark. Correct it.",
     AMOUNT: "does not fit. Use only words, or only numbers with no units or signs such as %.",
 }
 

@@ -37,5 +37,5 @@ def select(table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
             raise DataError(f"The name '{name}' is duplicated. {real} Give each its own name.")
         chosen += found
     if not names or len(set(chosen)) < len(chosen):
-        raise DataError(f"Name the predictors, each once, and not the group among them. {real}")
+        raise DataError(f"Name the predictors and the group, each column only once. {real}")
     return table.iloc[:, chosen].set_axis(names, axis=1)

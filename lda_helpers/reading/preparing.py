@@ -110,8 +110,8 @@ def _sort_out(table: pd.DataFrame, group: Names, predictors: Names, keep: list) 
     if not isinstance(table, pd.DataFrame):
         raise DataError("The table must be a DataFrame. Read a file with read_table first.")
     table, group, predictors = table.set_axis(file_rows(table)), as_list(group), as_list(predictors)
-    by, columns = select(table, group), select(table, predictors)
-    select(table, group + predictors)  # Refuses the group as a predictor.
+    chosen = select(table, group + predictors if group and predictors else [])
+    by, columns = chosen.iloc[:, : len(group)], chosen.iloc[:, len(group) :]
     labels = group_labels(by)
     words = summary_words(table, labels.cat.codes.to_numpy(), keep)
     apart = second_blocks(columns.select_dtypes("number"), labels.cat.codes.to_numpy())
@@ -126,7 +126,7 @@ def _account(values: pd.DataFrame, labels: pd.Series) -> np.ndarray:
     complete = ~missing.any(axis=1).to_numpy()
     sizes = labels[complete].value_counts(sort=False)
     print(f"Used {complete.sum():,} of {len(labels):,} rows.")
-    print("Groups:", ", ".join(f"{k} ({n:,})" for k, n in sorted(sizes.items()) if n) + ".")
+    print(f"Groups: {', '.join(f'{k} ({n:,})' for k, n in sorted(sizes.items()) if n) or 'none'}.")
     if not complete.all():
         print(f"Left out {(~complete).sum():,} with a missing value:")
     for name, blank in missing.loc[:, missing.any()].iloc[:, :10].items():

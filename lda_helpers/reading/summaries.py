@@ -10,26 +10,25 @@ from .cells import mostly_numbers, tidy
 SUMMARY = re.compile(
     r"(?i)\s*(\S+ )?((sub-?)?totals?|sums?|means?|averages?|avg|medians?|variances?|s\.?d|std|σ|∑|"
     r"st(d|andard?)?\.? ?dev\w*|m(in|ax|aks)(imum|imal)?|jumlah|jml|rata[- ]*(rata|2)|rerata|"
-    r"rataan|simpangan baku|deviasi standar|varians|ragam)(?!\w)\W*( \S+){0,3}\s*"
+    r"rataan|simpangan baku|deviasi standar|varians|ragam)(?!\w)\W*( \S+){0,3}\s*$"
 )
 
 
 def summary_words(table: pd.DataFrame, group: np.ndarray, keep: list) -> pd.Series:
     """For each row, the word that marks it as a summary, or None. A missing `group` is -1."""
     words = np.full(len(table), None)
-    for _, column in table.select_dtypes(exclude=["number", "bool"]).items():
-        found = [v for v in column.unique() if SUMMARY.fullmatch(str(v)) and v not in keep]
-        if not found:
+    for _, column in table.select_dtypes(exclude="number").astype(str).items():
+        if not (found := [v for v in column.unique() if SUMMARY.match(str(v)) and v not in keep]):
             continue
         # "Average" can be a real rating, and "SD" a real school. So among text the word must be
         # rare, and each row with it must close a group or the table, or have no group.
-        hit, cells = column.isin(found).to_numpy(), column.to_numpy(dtype=object, na_value=None)
+        hit, cells = column.isin(found).to_numpy(), column.to_numpy(dtype=object)
         is_case = ~hit & (group >= 0)
         ends = pd.Series(np.flatnonzero(is_case)).groupby(group[is_case]).max().to_numpy()
         above = np.maximum.accumulate(np.where(is_case, np.arange(len(hit)), -1))
         closes = np.isin(above, ends) & (cells != np.roll(cells, 1)) | (above == above[-1])
         fits = closes | (group < 0) | ((hit.sum() == 1) & ~np.isin(group, group[~hit]))
-        among_numbers = mostly_numbers(tidy(cells[~hit][:200]))
+        among_numbers = mostly_numbers(tidy(v for v in cells[~hit][:200] if v != "None"))
         for has in (cells == word for word in found[:200]):
             if among_numbers or fits[has].all() and has.sum() <= min(len(ends) + 1, hit.size / 3):
                 words[has] = cells[has]

@@ -58,9 +58,9 @@ def _decode(raw: bytes, encoding: str | None) -> str:
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text.replace("\t", " ") if separator == " " else text)
-    stripped = map(str.strip, lines) if separator == " " else lines
-    return csv.reader(stripped, delimiter=separator, skipinitialspace=True)
+    if separator == " ":  # A run of spaces and tabs is one separator.
+        text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
 
 def _find_separator(text: str) -> str:
