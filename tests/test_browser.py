@@ -76,7 +76,7 @@ def go_through_slides(page, name, folder):
 def test_a_lecturer_runs_a_lesson_and_presents_it(name, readings, visit, tmp_path):
     page = run_all(visit, name)
     last = sum(cell.cell_type == "code" for cell in read_notebook(name).cells)
-    page.get_by_text(f"[{last}]:").wait_for(state="attached")
+    page.get_by_text(f"[{last}]:").first.wait_for(state="attached")
     page.get_by_text("| Idle").wait_for()
     assert not page.locator(ERROR).count()
     move_sliders(page, readings, tmp_path)
