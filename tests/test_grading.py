@@ -143,7 +143,7 @@ def test_what_cannot_be_marked_is_named_and_has_no_mark(first_round, student_id,
 def test_the_report_names_other_files_waiting_answers_and_common_mistakes(first_round):
     _, report, marks = first_round
     assert len(marks) == 7 and "not read: class list.xlsx\n" in report
-    assert "Still waiting for points: 10 answers" in report
+    assert "Still waiting for points: 10 answers, in written_001.xlsx." in report
     worst = report.split("missed these most:\n")[1].splitlines()
     assert worst[0] == "  q2: 2 of 3 lost points; mean 3.3 of 10."
     assert "Commonest (2): The logarithm has the wrong sign." in worst[1]
@@ -249,6 +249,15 @@ def test_the_advice_after_such_a_sort_works(folder):
     grade(folder, "hw1")
     assert [newest_marks(folder)[who]["written"] for who in ("00123", SLASHES)] == ["30", "4"]
     assert not (folder / "marks" / "hw1" / "written_002.xlsx").exists()
+
+
+def test_a_marker_may_remove_the_ids(folder):
+    rows = sheet_rows(folder)
+    rows["00123", "q5"]["points"].value = 9
+    rows["00123", "q5"]["points"].parent["A1"] = "a column of my own"
+    save(rows, folder)
+    grade(folder, "hw1")
+    assert newest_marks(folder)["00123"]["q5"] == "9"
 
 
 @pytest.mark.parametrize("points", [16, -1, "good", True, "nan", datetime(2026, 10, 7)])

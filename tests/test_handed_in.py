@@ -102,7 +102,7 @@ def test_two_spellings_of_one_id_are_not_two_students(course, collected):
 
 
 @pytest.mark.parametrize("new", [new_markdown_cell, new_code_cell, new_raw_cell])
-@pytest.mark.parametrize("after", ["q7_text", "q7_parts", "q7", "hand_in"])
+@pytest.mark.parametrize("after", ["q7_text", "q7_parts", "q7", "q6", "hand_in"])
 def test_an_answer_in_a_new_cell_reaches_the_marker(course, collected, new, after):
     notebook = insert_after(solved(course, 42, q7=TEXT_STUB), after, new("My answer."))
     assert collected({"42/hw.ipynb": notebook})[1]["q7"].text == "My answer."
@@ -117,9 +117,19 @@ def test_an_answer_in_a_read_only_cell_reaches_the_marker(course, collected, nam
     assert submission.notes == [f"Typed in read-only cells: {name}."]
 
 
-def test_a_students_name_at_the_top_is_no_answer(course, collected):
+def test_a_new_cell_at_the_top_is_named_but_is_no_answer(course, collected):
     notebook = insert_after(solved(course, "a", q7=""), "title", new_markdown_cell("Class B"))
-    assert list(collected({"a.ipynb": notebook})[1]) == ["q5", "q9"]
+    submission, rows = collected({"a.ipynb": notebook})
+    assert list(rows) == ["q5", "q9"]
+    assert submission.notes == ["No written answer to q7.", "There are new cells below title."]
+
+
+def test_a_first_format_key_counts_a_question_that_lost_its_metadata(course, collected):
+    notebook = solved(course, "a", q9="Mine.")
+    question = cell(notebook, "q9_text")
+    question.metadata = {}
+    row = collected({"a.ipynb": notebook})[1]["q9"]
+    assert (row.text, row.answer.first_format_text) == ("Mine.", f"{question.source}\n\nMine.")
 
 
 @pytest.mark.parametrize("after", ["data", "q1_text", "q1", "q7"])

@@ -128,7 +128,7 @@ def _clear_solution(cell: NotebookNode) -> None:
         cell.source = solution
         clear = preprocessors.ClearSolutions(code_stub={"python": stub}, text_stub=TEXT_STUB)
         clear.preprocess_cell(cell, {"language": "python"}, 0)
-        if cell.cell_type != "code" or _is_python(cell.source):
+        if cell.cell_type != "code" or is_python(cell.source):
             return
     raise RuntimeError(
         f"Without its solution, the cell {name_of(cell)} has a syntax error. "
@@ -136,10 +136,10 @@ def _clear_solution(cell: NotebookNode) -> None:
     )
 
 
-def _is_python(code: str) -> bool:
+def is_python(code: str) -> bool:
     try:
         ast.parse(TransformerManager().transform_cell(code))
-    except SyntaxError:
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # all that ast.parse gives
         return False
     return True
 

@@ -40,6 +40,7 @@ def read_cells(submission: Submission, assignment: Assignment) -> None:
         cell.name = "" if cell.name in strange else cell.name
     _recognise(cells, nodes, handed_out)
     for cell, node in zip(cells, nodes, strict=True):
+        cell.lost_its_name = bool(cell.name) and cell.name != name_of(node)
         _find_own_part(cell, node, handed_out.get(cell.name))
     if put_back := _put_back(cells, handed_out):
         submission.notes.append(f"Missing cells, put back: {', '.join(put_back)}.")

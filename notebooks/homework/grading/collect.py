@@ -5,7 +5,7 @@ from itertools import groupby
 
 from nbgrader.utils import is_locked
 
-from .assignment import ID_CELL, Assignment
+from .assignment import ID_CELL, Assignment, is_python
 from .cells import read_cells
 from .inbox import typed_id
 from .submission import Answer, Cell, Mark, Submission
@@ -24,15 +24,20 @@ def collect(submission: Submission, assignment: Assignment) -> None:
     submission.typed_id = typed_id(submission)
     first_format = _first_format_texts(submission.cells, assignment)
     for question in assignment.written:
-        submission.marks[question] = Mark(0, reason=NO_ANSWER)
         if cells := work_on(question, submission, assignment):
             submission.answers[question] = Answer(cells, "", first_format.get(question, ""))
         elif cells := [cell for cell in work if _is_loose(cell, assignment)]:
             advice = "This question has no answer in its place. Is this text from elsewhere one?"
             submission.answers[question] = Answer(cells, advice)
+        submission.marks[question] = Mark(0, reason=NO_ANSWER * (not cells))
 
     if unanswered := [name for name in assignment.written if name not in submission.answers]:
         submission.notes.insert(0, f"No written answer to {', '.join(unanswered)}.")
+        elsewhere = [
+            cell for cell in work if not cell.name and not _is_in_written(cell, assignment)
+        ]
+        if places := dict.fromkeys(cell.near for cell in elsewhere):
+            submission.notes.insert(1, f"There are new cells below {', '.join(places)}.")
     if edited := [cell.name for cell in work if is_given(cell, assignment)]:
         submission.notes.append(f"Typed in read-only cells: {', '.join(edited)}.")
     if lost := [cell.near for cell in work if any(picture.text for picture in cell.pictures)]:
@@ -63,17 +68,22 @@ def misplaced_code(question: str, submission: Submission, assignment: Assignment
 def _is_loose(cell: Cell, assignment: Assignment) -> bool:
     """Could it be a written answer in the wrong place: among the code questions, or at the end?"""
     section = assignment.section_of[cell.near]
-    if section is assignment.sections[0] or set(section.graded) & set(assignment.written):
+    if section is assignment.sections[0] or _is_in_written(cell, assignment):
         return False
-    return not cell.is_code or not section.graded
+    # A new cell is a code cell at first, and some students type their sentences into it.
+    return not cell.is_code or not section.graded or not (cell.name or is_python(cell.source))
+
+
+def _is_in_written(cell: Cell, assignment: Assignment) -> bool:
+    return any(name in assignment.written for name in assignment.section_of[cell.near].graded)
 
 
 def _first_format_texts(cells: list[Cell], assignment: Assignment) -> dict[str, str]:
     """Each written answer with the cells that touch it, as the keys in older sheets hold it."""
     texts: dict[str, str] = {}
-    for _, group in groupby(cells, key=lambda cell: is_given(cell, assignment)):
+    for _, group in groupby(cells, key=lambda c: is_given(c, assignment) and not c.lost_its_name):
         neighbours = list(group)
-        typed = [cell.source for cell in neighbours if cell.typed]
+        typed = [cell.source for cell in neighbours if cell.typed or cell.lost_its_name]
         for name in {cell.name for cell in neighbours if typed} & set(assignment.written):
             texts[name] = "\n\n".join([texts.get(name, ""), *typed]).strip()
     return texts

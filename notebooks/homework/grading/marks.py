@@ -31,7 +31,7 @@ def read_marks(folder: Path, assignment: Assignment, rows: list[Row]) -> dict[st
                 if blank:
                     continue
                 raise Stop(f"{place}: these points belong to no answer. Remove them.")
-            mark = marks.setdefault(line["key"], Mark())
+            mark = marks.setdefault(line["key"], Mark(sheet=path.name))
             if not blank:
                 points = _points(line["points"], assignment.out_of[line["question"]], place)
                 if mark.points not in (None, points):
@@ -63,8 +63,8 @@ def apply_marks(marks: dict[str, Mark], rows: list[Row]) -> list[Row]:
                 f"More work found for {row.question}: it keeps {points:g} points until you mark it."
             )
         comment = mark.comment or (earlier.comment if earlier else "")
-        reason = tested.reason if row.answer.advice and points == tested.points else ""
-        submission.marks[row.question] = Mark(points, comment, reason)
+        sheet = mark.sheet or (earlier.sheet if earlier else "")
+        submission.marks[row.question] = Mark(points, comment, tested.reason, sheet)
         if row.key not in marks and (not earlier or row.is_more_than_first_format):
             new.append(row)
     return new
@@ -94,8 +94,8 @@ def _read_lines(path: Path) -> list[Line]:
             header, *rows = load_workbook(file, data_only=True).worksheets[0].values
     except (OSError, BadZipFile, ParseError, KeyError, ValueError) as error:
         raise Stop(f"Cannot read {path}. Save it as .xlsx and close it.") from error
-    names = [_text(name).lower() for name in header]
-    needed = ["student_id", "question", "points", "key"]
+    names = [_text(name) for name in header]
+    needed = ["question", "points", "key"]
     if any(names.count(name) != 1 for name in needed):
         raise Stop(f"The first row of {path} must have each of {', '.join(needed)} once.")
     lines = [dict(zip(names, row, strict=True), row=n) for n, row in enumerate(rows, start=2)]
@@ -129,7 +129,8 @@ def _check_keys(path: Path, lines: list[Line], rows: list[Row]) -> None:
             continue
         is_first_format = re.fullmatch("k[0-9a-f]{15}", key)
         is_own = owners.get(key, owner) == owner if is_first_format else key.startswith(owner)
-        if not is_own or (key in current and line["answer"] and fitting and key not in fitting):
+        has_other_text = key in current and line["answer"] and fitting and key not in fitting
+        if has_other_text or (line["student_id"] and not is_own):  # a marker may remove the IDs
             torn.append(_name(line))
     if torn:
         listed = "".join(f"\n  {name}" for name in torn[:10])

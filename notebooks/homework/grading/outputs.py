@@ -34,7 +34,8 @@ def pasted_pictures(cell: Mapping[str, Any]) -> list[Output]:
 
 
 def without_picture_data(text: str) -> str:
-    return INLINE_PICTURE.sub("pasted picture", text)
+    text = INLINE_PICTURE.sub("attachment:", text)
+    return re.sub(r"!\[[^\[\]]*\]\(attachment:[^()\n]*\)", "[picture]", text)
 
 
 def plain_outputs(cell: Mapping[str, Any]) -> list[Output]:

@@ -59,9 +59,12 @@ def grade(folder: Path, name: str, timeout: int = 30, accept: Sequence[str] = ()
         _say("", *warnings)
     _say("", f"Marks: {table}", f"Feedback pages: {feedback}")
     if sheet:
-        _say(f"New sheet, with {_answers(len(new_rows))} to mark: {sheet}")
-    if waiting := sum(row.submission.marks[row.question].points is None for row in rows):
-        _say(f"Still waiting for points: {_answers(waiting)}. Mark, save, and run this again.")
+        _say(f"New sheet to mark: {sheet}")
+    given = [row.submission.marks[row.question] for row in rows]
+    if waiting := [m.sheet or (sheet.name if sheet else "") for m in given if m.points is None]:
+        count = f"{len(waiting)} answer" + "s" * (len(waiting) > 1)
+        where = ", ".join(sorted(set(waiting)))
+        _say(f"Still waiting for points: {count}, in {where}. Mark, save, and run this again.")
     elif not sheet:
         _say("No answer waits for points.")
 
@@ -84,10 +87,6 @@ def _run_all(submissions: list[Submission], assignment: Assignment, runner: Runn
                 _say(line)
         finally:
             runner.stop()
-
-
-def _answers(count: int) -> str:
-    return f"{count} answer" + "s" * (count != 1)
 
 
 def _say(*lines: str) -> None:

@@ -21,7 +21,7 @@ class Row:
     @cached_property
     def text(self) -> str:
         pictures = [picture for cell in self.answer.cells for picture in cell.pictures]
-        shown = ["[With a picture: click the ID.]"] if any(p.picture for p in pictures) else []
+        shown = ["[Click the ID to see the picture.]"] if any(p.picture for p in pictures) else []
         shown += [f"[{picture.text}]" for picture in pictures if picture.text]
         shown += [without_picture_data(cell.typed) for cell in self.answer.cells]
         return "\n\n".join(filter(None, shown)).replace(TEXT_STUB, "").strip()

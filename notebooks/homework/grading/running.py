@@ -58,6 +58,7 @@ class Runner:
         # The hidden tests need the ID, and must be found even after a student's %cd.
         paths = os.pathsep.join(filter(None, [str(self.tests), os.environ.get("PYTHONPATH")]))
         settings = {"HOMEWORK_STUDENT_ID": student_id, "PYTHONPATH": paths}
+        settings["OPENBLAS_NUM_THREADS"] = "1"  # other notebooks run beside this one
         try:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
                 kernel.execute(cwd=scratch, env=os.environ | settings)

@@ -39,7 +39,7 @@ def write_sheet(folder: Path, assignment: Assignment, rows: list[Row], pages: Pa
     for row, (cell,) in zip(rows, sheet.iter_rows(min_row=2, max_col=1), strict=True):
         cell.hyperlink = Path(os.path.relpath(pages / row.page_name, folder)).as_posix()
         cell.hyperlink.tooltip = "Open this student's work"
-        cell.font = Font(color="0563C1", underline="single")
+        cell.font = Font("Calibri", 11, color="0563C1", underline="single")
     _format(sheet)
     content = io.BytesIO()
     book.save(content)
@@ -51,7 +51,7 @@ def _format(sheet: Worksheet) -> None:
     sheet.auto_filter.ref = sheet.dimensions  # its buttons sort whole rows
     for (name, width), column in zip(WIDTHS.items(), sheet.columns, strict=True):
         sheet.column_dimensions[column[0].column_letter].width = width
-        column[0].font = Font(bold=True)
+        column[0].font = Font("Calibri", 11, bold=True)
         for cell in column:
             cell.alignment = Alignment(wrap_text=True, vertical="top")
             if name in ("points", COMMENT):

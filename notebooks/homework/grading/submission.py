@@ -23,6 +23,7 @@ class Cell:
     source: str
     typed: str = ""  # the part of the source that is the student's own
     near: str = ""  # its own name, or that of the last named cell above it
+    lost_its_name: bool = False  # and was recognised without its metadata
     pictures: list[Output] = field(default_factory=list)  # pasted into the text
     saved: list[Output] = field(default_factory=list)  # the outputs in the student's file
     fresh: list[Output] = field(default_factory=list)  # the outputs when we ran it
@@ -46,6 +47,7 @@ class Mark:
     points: float | None = None  # None while it waits for the marker
     comment: str = ""  # from the marker
     reason: str = ""  # for lost points: the kind of mistake, and any details on further lines
+    sheet: str = ""  # the file in which the marker enters the points
 
 
 @dataclass(eq=False)

@@ -24,6 +24,7 @@ def summary(submissions: list[Submission], assignment: Assignment) -> list[str]:
         reasons = Counter((mark.reason or mark.comment).partition("\n")[0] for mark in missed)
         del reasons[""]
         for reason, count in reasons.most_common(1):
-            text += f"\n      Commonest ({count}): {reason}"
+            if count > 1 or question in assignment.tests:  # one comment is no pattern
+                text += f"\n      Commonest ({count}): {reason}"
         found.append((mean / most, text))
     return [text for _, text in sorted(found)[:MOST]]
