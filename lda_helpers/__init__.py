@@ -7,7 +7,16 @@ from .course.datasets import load_crabs, load_penguins
 from .course.exercises import check
 from .course.sampling import sample_for
 from .reading import file_rows, new_cases, prepare, read_table, ungrouped
-from .report.showing import part, show, show_equations
+from .report import (
+    Report,
+    case_table,
+    fit_logistic,
+    fit_stepwise,
+    part,
+    quadratic_terms,
+    show,
+    show_equations,
+)
 from .stats import (
     LDA,
     QDA,
@@ -43,8 +52,10 @@ __all__ = [
     "Fisher",
     "LDA",
     "QDA",
+    "Report",
     "between_scatter",
     "box_m",
+    "case_table",
     "chance_criteria",
     "check",
     "class_metrics",
@@ -54,7 +65,9 @@ __all__ = [
     "file_rows",
     "fit_fisher",
     "fit_lda",
+    "fit_logistic",
     "fit_qda",
+    "fit_stepwise",
     "group_covariances",
     "group_means",
     "henze_zirkler",
@@ -72,6 +85,7 @@ __all__ = [
     "pooled_covariance",
     "prepare",
     "priors_and_costs",
+    "quadratic_terms",
     "read_table",
     "sample_for",
     "shapiro",

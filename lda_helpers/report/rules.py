@@ -1,0 +1,114 @@
+"""Two more rules to set beside LDA. Both are called like `fit_lda`, so folds can repeat them."""
+
+import warnings
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..checks.inputs import checked
+from ..checks.priors import Costs, Priors, checked_costs, checked_priors
+from ..stats import LDA, fit_lda, stepwise
+
+
+@dataclass(frozen=True, eq=False)
+class Logistic:
+    """Group k scores b_k' x + c_k, and its probability is proportional to exp(score)."""
+
+    coefficients: pd.DataFrame  # predictors x groups
+    constants: pd.Series
+    costs: pd.DataFrame | None
+    separated: list[tuple[Any, Any]]  # the pairs of groups that it separates perfectly
+
+    def posterior(self, X: pd.DataFrame) -> pd.DataFrame:
+        from scipy.special import softmax
+
+        scores = X[self.coefficients.index].to_numpy() @ self.coefficients.to_numpy()
+        chances = softmax(scores + self.constants.to_numpy(), axis=1)
+        return pd.DataFrame(chances, X.index, self.constants.index)
+
+    def predict(self, X: pd.DataFrame) -> pd.Series:
+        return _cheapest(self.posterior(X), self.costs)
+
+
+def fit_logistic(
+    X: pd.DataFrame, y: pd.Series, priors: Priors = None, costs: Costs = None
+) -> Logistic:
+    """scikit-learn's logistic regression with no penalty; multinomial for 3 or more groups.
+
+    To be fair to LDA, it takes the same priors: each constant moves by ln(prior / sample share).
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    sample = checked(X, y)
+    groups, codes, counts = sample.groups, sample.codes, np.bincount(sample.codes)
+    # Uncorrelated columns of one size give the same probabilities, and the search is quicker.
+    centre, spread = sample.values.mean(axis=0), sample.values.std(axis=0)
+    spread[spread <= 1e-13 * np.abs(centre)] = np.inf  # a constant column gets no weight
+    sizes, directions = np.linalg.eigh(np.atleast_2d(np.cov(((sample.values - centre) / spread).T)))
+    A = directions / np.sqrt(np.where(sizes > 1e-11, sizes, np.inf)) / spread[:, None]
+    model = LogisticRegression(C=np.inf, solver="newton-cg", tol=1e-8, max_iter=50)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # with separated groups, the search can never settle
+        model.fit((sample.values - centre) @ A, codes)
+    b, c = A @ model.coef_.T, model.intercept_
+    if len(groups) == 2:  # scikit-learn gives only the second group's score
+        b, c = np.c_[np.zeros(len(b)), b], np.r_[0, c]
+    c = c - centre @ b
+    pairs = _separated(sample.values @ b + c, codes)
+    shift = np.log(checked_priors(priors, groups, counts) * counts.sum() / counts)
+    return Logistic(
+        pd.DataFrame(b, sample.predictors, groups),
+        pd.Series(c + shift, groups, name="constant"),
+        checked_costs(costs, groups),
+        [(groups[j], groups[k]) for j, k in pairs],
+    )
+
+
+def _separated(scores: np.ndarray, codes: np.ndarray) -> list[tuple[int, int]]:
+    """The pairs of groups that do not overlap, not even through a group between them."""
+    from scipy.sparse.csgraph import connected_components
+
+    g = scores.shape[1]
+    own = [scores[codes == k] for k in range(g)]
+    overlap = np.array([(rows >= rows[:, [k]]).any(axis=0) for k, rows in enumerate(own)])
+    _, island = connected_components(overlap, directed=False)
+    return [(j, k) for j, k in combinations(range(g), 2) if island[j] != island[k]]
+
+
+@dataclass(frozen=True, eq=False)
+class Stepwise:
+    """LDA on the predictors that stepwise selection chose. With none, the priors decide."""
+
+    steps: pd.DataFrame
+    chosen: list[Any]
+    lda: LDA | None
+    priors: pd.Series
+    costs: pd.DataFrame | None
+
+    def predict(self, X: pd.DataFrame) -> pd.Series:
+        if self.lda:
+            return self.lda.predict(X)
+        chances = pd.DataFrame([self.priors.to_numpy()] * len(X), X.index, self.priors.index)
+        return _cheapest(chances, self.costs)
+
+
+def fit_stepwise(
+    X: pd.DataFrame, y: pd.Series, priors: Priors = None, costs: Costs = None
+) -> Stepwise:
+    """Run `stepwise`, then `fit_lda` on the predictors that remain."""
+    sample, steps = checked(X, y), stepwise(X, y)
+    last_action = dict(zip(steps["predictor"], steps["action"], strict=True))
+    chosen = [name for name in X if last_action.get(name) == "enter"]
+    shares = checked_priors(priors, sample.groups, np.bincount(sample.codes))
+    lda = fit_lda(X[chosen], y, priors, costs) if chosen else None
+    table = checked_costs(costs, sample.groups)
+    return Stepwise(steps, chosen, lda, pd.Series(shares, sample.groups), table)
+
+
+def _cheapest(posterior: pd.DataFrame, costs: pd.DataFrame | None) -> pd.Series:
+    """The group with the highest posterior or, with costs, the lowest expected cost."""
+    loss = -posterior.to_numpy() if costs is None else posterior.to_numpy() @ costs.to_numpy()
+    return pd.Series(posterior.columns[loss.argmin(axis=1)], posterior.index, name="predicted")
