@@ -85,7 +85,7 @@ def _problem(answer: Any, expected: Any) -> str | None:
                 "There are too many numbers. Write a decimal with a point, like 1.5: "
                 "Python reads 1,5 as the two numbers 1 and 5."
             )
-        if np.ndim(expected) == 1 and len({np.size(_leaves(item)) for item in answer}) > 1:
+        if np.ndim(expected) == 1 and len({len(_leaves(item)) for item in answer}) > 1:
             answer = _leaves(answer)  # [[a1, a2], h] means [a1, a2, h]
     elif isinstance(answer, Mapping) and _names_are_in_doubt(answer, expected):
         return "This question cannot match names. Give a plain list, in the order that it asks for."
