@@ -109,6 +109,8 @@ def test_real_groups_and_values_may_be_called_like_a_summary(word):
         [*range(1, 9)] * 3,
         [k * 7 % 24 for k in range(24)],
         [None, *range(2, 25)],
+        range(10, 250, 10),
+        [k for k in range(42) if k % 7 in (0, 1, 3, 4)],
     ],
 )
 def test_a_counter_is_refused(counter):
@@ -126,6 +128,12 @@ def test_sorted_measurements_ages_and_years_are_no_counters():
             data[spread] = np.sort(rng.normal(40, spread, n).round())
         for name in list(data)[1:]:
             assert len(prepare(data, "g", [name])[0]) == n
+
+
+@pytest.mark.parametrize("others", ["SD", "SMP"])
+def test_schools_are_no_summaries(others):
+    schools = [f"{'SD' if k % 2 else others} Negeri {k}" for k in range(24)]
+    assert len(prepare(cases().assign(school=schools), "g", ["x"])[0]) == 24
 
 
 @pytest.mark.parametrize("seed", range(8))

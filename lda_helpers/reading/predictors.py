@@ -7,14 +7,15 @@ from ..checks.errors import DataError, listing
 
 
 def check_counters(numbers: pd.DataFrame, labels: pd.Series, keep: list) -> None:
-    """An ID has many steps of 1 and no ties. A measurement with so many steps of 1 has ties."""
+    """An ID has many smallest steps and no ties. A measurement with so many of them has ties."""
     in_group = labels.groupby(labels.cat.codes.to_numpy()).cumcount().to_numpy() + 1
     for name, column in zip(numbers, numbers.to_numpy().T, strict=True):
         if name in keep or len(column) < 10 or (column[:100] % 1 > 0).any():
             continue
         steps = np.diff(np.sort(column[~np.isnan(column)]))
-        ones, ties = (steps == 1).sum(), (steps == 0).sum()
-        if ones >= max(min(20, 0.75 * len(steps)), 10 * ties, 7) or (column == in_group).all():
+        ones, ties = (steps == steps[steps > 0].min(initial=np.inf)).sum(), (steps == 0).sum()
+        enough = 7 if (np.diff(column) > 0).all() else max(min(20, 0.75 * len(steps)), 10 * ties, 7)
+        if ones >= enough or (column == in_group).all():
             raise DataError(
                 f"'{name}' only counts the rows, like an ID. In a sorted file an ID gives perfect, "
                 "but false, results. Remove it from the predictors. If it really is a "
@@ -35,8 +36,7 @@ def check_collinear(X: pd.DataFrame, keep: list) -> None:
     slopes = inverse / vif[:, None]  # Row j regresses column j on the others, in units of SD.
     steps = np.array([_rounding_step(column[:1000]) for column in values.T]) / values.std(axis=0)
     rounding = slopes**2 @ steps**2 / 12  # Rounding to a step h adds a variance of h^2 / 12.
-    computed = (vif > 100) & (n / (n - p) / vif <= 2 * rounding + 1e-11)
-    if computed.any():
+    if (computed := (vif > 100) & (n / (n - p) / vif <= 2 * rounding + 1e-11)).any():
         name = X.columns[j := np.where(computed, vif, 0).argmax()]
         raise DataError(
             f"Columns {listing(X.columns[np.abs(slopes[j]) > 0.03], 20)} are collinear: apart from "

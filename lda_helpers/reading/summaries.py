@@ -18,18 +18,19 @@ def summary_words(table: pd.DataFrame, group: np.ndarray, keep: list) -> pd.Seri
     """For each row, the word that marks it as a summary, or None. A missing `group` is -1."""
     words = np.full(len(table), None)
     for _, column in table.select_dtypes(exclude="number").astype(str).items():
-        if not (found := [v for v in column.unique() if SUMMARY.match(str(v)) and v not in keep]):
+        matches = (SUMMARY.match(str(cell)) for cell in column.unique() if cell not in keep)
+        if not (found := {match.string: match[2].lower() for match in matches if match}):
             continue
         # "Average" can be a real rating, and "SD" a real school. So among text the word must be
         # rare, and each row with it must close a group or the table, or have no group.
-        hit, cells = column.isin(found).to_numpy(), column.to_numpy(dtype=object)
-        is_case = ~hit & (group >= 0)
+        hit, cells = column.isin(list(found)).to_numpy(), column.to_numpy(dtype=object)
+        is_case, word_in = ~hit & (group >= 0), column.map(found).to_numpy(dtype=object)
         ends = pd.Series(np.flatnonzero(is_case)).groupby(group[is_case]).max().to_numpy()
         above = np.maximum.accumulate(np.where(is_case, np.arange(len(hit)), -1))
         closes = np.isin(above, ends) & (cells != np.roll(cells, 1)) | (above == above[-1])
         fits = closes | (group < 0) | ((hit.sum() == 1) & ~np.isin(group, group[~hit]))
         among_numbers = mostly_numbers(tidy(v for v in cells[~hit][:200] if v != "None"))
-        for has in (cells == word for word in found[:200]):
+        for has in (word_in == word for word in set(found.values())):
             if among_numbers or fits[has].all() and has.sum() <= min(len(ends) + 1, hit.size / 3):
                 words[has] = cells[has]
     return pd.Series(words, table.index)

@@ -81,8 +81,7 @@ def _find_separator(text: str) -> str:
 def _split(text: str, separator: str) -> tuple[np.ndarray, np.ndarray]:
     """The grid of cells, and how many cells each row really had."""
     check_size(text.count("\n") + (separator != " " and text.count(separator)), "cells")
-    flat: list[str] = []
-    lengths: list[int] = []
+    flat, lengths = list[str](), list[int]()
     try:
         for record in _records(text, separator):
             flat += map(sys.intern, record)  # Equal cells share one string, which saves memory.
