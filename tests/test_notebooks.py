@@ -101,3 +101,10 @@ def test_links_lead_somewhere(name):
     )
     links = re.findall(r"\]\(([^)#]+)", prose)
     assert links and all((ROOT / "notebooks" / link).exists() for link in links)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_figure_size_depends_on_the_fonts(name):
+    """seaborn widens a grid by its legend's width, and nbval compares the size as text."""
+    sizes = re.findall(r"<Figure size (\S+)x", " ".join(map(text_of, outputs(read_notebook(name)))))
+    assert sizes and all(float(width) % 10 == 0 for width in sizes)
