@@ -71,7 +71,7 @@ def test_a_pasted_windows_path_works(page, tmp_path, form):
 
 def test_word_refuses_a_notebook_that_is_not_one_whole_run(page):
     def refused(reason):
-        with pytest.raises(lh.DataError, match=reason):
+        with pytest.raises(lh.DataError, match="(?s)" + reason.replace(" ", r"\s")):
             page.word()
 
     keep = page.cells("Group means")

@@ -3,10 +3,9 @@
 import docx
 import nbformat
 import pytest
-from template import with_settings
+from template import code_cells, with_settings
 
 pytestmark = pytest.mark.browser
-OUTPUTS = ".jp-OutputArea-output"
 
 
 def choose(page, menu, *items):
@@ -23,21 +22,44 @@ def type_file(page, text):
     page.keyboard.insert_text(f"FILE = {text}")
 
 
-def test_a_mistake_clears_the_page_and_a_whole_run_exports(lab, visit):
-    folder = lab[0] / "homework for Monday"
-    folder.mkdir()
-    nbformat.write(with_settings(TEST=0.3), folder / "mine.ipynb")
-    page = visit("lab/workspaces/mine/tree/homework for Monday/mine.ipynb")
+def saved_outputs(page, path, until):
+    """The text of the saved notebook's outputs, once it has these words."""
+    for _ in range(150):
+        with page.expect_response(
+            lambda response: response.request.method == "PUT" and "/contents/" in response.url
+        ):
+            page.keyboard.press("Control+s")
+        text = str([cell.outputs for cell in code_cells(nbformat.read(path, 4))])
+        if until in text:
+            return text
+        page.wait_for_timeout(400)
+    pytest.fail(f"The notebook never showed: {until}")
+
+
+def test_a_whole_run_exports_and_a_mistake_leaves_nothing_of_it(lab, visit):
+    path = lab[0] / "due Monday" / "mine.ipynb"
+    path.parent.mkdir()
+    nbformat.write(with_settings(TEST=0.3), path)
+    page = visit("lab/workspaces/mine/tree/due Monday/mine.ipynb")
     page.get_by_text("| Idle").wait_for()
-    # The whole notebook, and not only the cells in view.
-    outputs = """() => JSON.stringify([...document.querySelectorAll('.jp-OutputArea-output')]
-        .map(output => output.textContent))"""
     type_file(page, r'"..\data\iris.csv"')
     choose(page, "Run", "Run All Cells")
-    page.get_by_text("New cases classified by QDA").wait_for(state="attached")
-    page.get_by_text("| Idle").wait_for()
-    with page.context.expect_event("page") as opened, page.expect_download() as download:
+    assert "setosa" in saved_outputs(page, path, until="New cases classified by QDA")
+    with page.expect_download() as download:
         choose(page, "File", "Save and Export Notebook As", "Word")
-    assert opened and download.value.suggested_filename == "mine.docx"
+    assert download.value.suggested_filename == "mine.docx"
     assert len(docx.Document(download.value.path()).inline_shapes) == 6
-    assert "setosa" in page.evaluate(outputs)
+
+    page.locator(".jp-WindowedPanel-outer").evaluate("panel => panel.scrollTo(0, 0)")
+    type_file(page, '"irsi.csv')  # a syntax error, too
+    for _ in range(9):
+        page.keyboard.press("Shift+Enter")
+    assert "setosa" not in saved_outputs(page, path, until="No data yet")
+
+    page.locator(".jp-WindowedPanel-outer").evaluate("panel => panel.scrollTo(0, 0)")
+    type_file(page, '"irsi.csv"')
+    choose(page, "Run", "Run All Cells")
+    assert "setosa" not in saved_outputs(page, path, until="was not found")
+    with page.context.expect_page() as refusal:
+        choose(page, "File", "Save and Export Notebook As", "Word")
+    refusal.value.get_by_text("The notebook has an error").wait_for()

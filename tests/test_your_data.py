@@ -256,7 +256,7 @@ def test_real_members_of_small_groups_are_seldom_unlike_every_group(fit):
 
 def test_the_workbook_has_every_case_and_overwrites_nothing(page):
     Path("iris - cases.xlsx").write_text("mine", encoding="utf-8")
-    page.set(**IRIS).only("report.workbook").only("report.workbook")
+    page.set(**IRIS).only("report.workbook").set(NAME="Siti").only("report.workbook")
     sheets = pd.read_excel("iris - cases (2).xlsx", None, index_col="row", engine="openpyxl")
     assert [len(sheet) for sheet in sheets.values()] == [150, 2, 150]
     assert sheets["training rows"].loc[72, "P(virginica)"] == pytest.approx(0.7467717753)

@@ -78,7 +78,7 @@ class Guard:
     def begin(self, X: pd.DataFrame, y: pd.Series, *others: pd.DataFrame | pd.Series) -> None:
         """Start a run on these data, which the notebook will call X and y."""
         self._state = self._fingerprint(X, y)
-        self.stamp = digest(self._state + "".join(map(_contents, others)))
+        self.stamp = digest(self._state + "".join(map(contents, others)))
 
     def check(self) -> None:
         """Refuse to go on unless the settings, X and y are still those of the present run."""
@@ -101,10 +101,11 @@ class Guard:
 
     def _fingerprint(self, X: object, y: object) -> str:
         settings = [self.shell.user_ns.get(name) for name in NAMES if name != "transform"]
-        return "".join(map(_contents, [X, y, *settings]))
+        return "".join(map(contents, [X, y, *settings]))
 
 
-def _contents(value: object) -> str:
+def contents(value: object) -> str:
+    """Text that changes whenever the value does."""
     if not isinstance(value, pd.DataFrame | pd.Series):
         return repr(value)
     return f"{list(pd.DataFrame(value))} {pd.util.hash_pandas_object(value).sum()}"

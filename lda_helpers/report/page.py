@@ -25,7 +25,7 @@ def forms(block: Block) -> dict[str, str]:
             return {"text/plain": text, "text/markdown": text}
         case "equations":
             lines = [" ".join(terms) for terms in block["lines"]]
-            return _boxed("\n".join(lines), "#0072B2")
+            return _boxed("\n\n".join(lines), "#0072B2")
         case "skipped":
             return _boxed(block["reason"], "#E69F00")
         case "aside":

@@ -170,7 +170,7 @@ class Report:
         """Save these tables, whole, in a workbook beside the notebook. It overwrites nothing."""
         self._guard.check()
         name = f"{Path(self._study.settings.FILE).stem} - {self._words.say('cases')}.xlsx"
-        path = workbook.save(Path(name), sheets, self._words, str(self._guard.stamp))
+        path = workbook.save(Path(name), sheets, self._words)
         self.say("Every case is in the workbook {file}.", file=path.name)
 
     def _say(self, phrase: str, values: Mapping[str, Any]) -> str:

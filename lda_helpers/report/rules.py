@@ -49,7 +49,7 @@ def fit_logistic(
     spread[spread <= 1e-13 * np.abs(centre)] = np.inf  # a constant column gets no weight
     sizes, directions = np.linalg.eigh(np.atleast_2d(np.cov(((sample.values - centre) / spread).T)))
     A = directions / np.sqrt(np.where(sizes > 1e-11, sizes, np.inf)) / spread[:, None]
-    model = LogisticRegression(C=np.inf, solver="newton-cg", tol=1e-8, max_iter=50)
+    model = LogisticRegression(C=np.inf, tol=1e-8, max_iter=300)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # with separated groups, the search can never settle
         model.fit((sample.values - centre) @ A, codes)

@@ -8,14 +8,16 @@ from typing import Any
 import pandas as pd
 
 from ..checks.errors import DataError
+from .guard import contents, digest
 from .saving import numbered_paths, printable
 from .wording import Wording
 
 
-def save(path: Path, sheets: Mapping[str, pd.DataFrame], words: Wording, stamp: str) -> Path:
-    """Write a new file, unless these data and settings (the `stamp`) already have one."""
+def save(path: Path, sheets: Mapping[str, pd.DataFrame], words: Wording) -> Path:
+    """Write a new file, unless an earlier run has saved the very same tables."""
     from openpyxl import Workbook
 
+    stamp = digest("".join(map(contents, sheets.values())))
     path = next(p for p in numbered_paths(path) if not p.exists() or _has_stamp(p, stamp))
     if path.exists():
         return path

@@ -11,7 +11,7 @@ from ..page import KEY, Block
 from ..saving import printable
 from ..wording import Wording
 from .answers import Answer, add_picture, parse
-from .maths import equation, upright_equation
+from .maths import displayed, equation, upright_equation
 from .styles import blank_document, field
 from .tables import tables
 
@@ -76,7 +76,7 @@ class Writer:
                 picture._inline.docPr.set("descr", printable(block["caption"]))
                 self._caption("Figure {number}", block["caption"], "Figure Caption")
             case "formula":
-                self._paragraph(style="Equation")._p.append(equation(block["latex"]))
+                self._paragraph(style="Equation")._p.append(displayed(block["latex"]))
             case "equations":
                 for terms in block["lines"]:
                     self._equation(terms)

@@ -1,6 +1,7 @@
 """The nbconvert exporter: refuse a notebook that is not whole, and overwrite no file."""
 
 import io
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ class WordExporter(Exporter):
         except DataError as error:
             if on_command_line:  # the reason alone, with no traceback
                 raise SystemExit(f"No Word file was made. {error}") from None
-            raise
+            raise DataError(textwrap.fill(str(error), 90)) from None  # its page does not wrap lines
         if on_command_line:
             folder = self.config.FilesWriter.get("build_directory") or resources["metadata"]["path"]
             wanted = Path(folder, f"{resources['unique_key']}.docx")

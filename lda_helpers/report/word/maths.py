@@ -27,6 +27,15 @@ def equation(latex: str) -> Any:
         return _as_typed(f"${latex}$")
 
 
+def displayed(latex: str) -> Any:
+    """The same on a line of its own, where Word draws fractions and sums at full size."""
+    inner, line = equation(latex), xml("<m:oMathPara/>")
+    if not inner.tag.endswith("oMath"):
+        return inner
+    line.append(inner)
+    return line
+
+
 def upright_equation(text: str) -> Any:
     """An equation of numbers and the student's own names, which are never read as symbols."""
     if set(text) & set('"{}\\'):  # in an equation, LibreOffice would garble these

@@ -60,6 +60,10 @@ def field(code: str, shown: object) -> Any:
 
 def blank_document(language: str) -> Any:
     document: Any = docx.Document()
+    for owner in (document.part, document.part.package):  # old copies of the default look
+        for key, link in list(owner.rels.items()):
+            if link.reltype.endswith(("stylesWithEffects", "thumbnail")):
+                del owner.rels[key]
     page = document.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.5)
