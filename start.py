@@ -49,7 +49,8 @@ JUPYTER_SETTINGS = {
 }
 WELCOME = """
 JupyterLab is opening in your browser. Your notebooks are in the folder my_work.
-  To carry on another day:  run this command again, and then choose Run > Run All Cells.
+  To carry on another day:  run this command again, click the cell where you stopped,
+                            and choose Run > Run All Above Selected Cell.
   To get a clean notebook:  rename or delete it in my_work, and run this command again.
   To stop:                  save, and choose File > Shut Down. Until then, keep this window open.
 """

@@ -32,7 +32,7 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     print(f"Copied {sum(made)} files. Kept {made.count(False)} that were already there.")
     print("To get a clean notebook, rename or delete it, and copy the course again.")
-    print("To carry on another day, open your notebook and choose Run > Run All Cells.")
+    print("To carry on another day, click your cell and choose Run > Run All Above Selected Cell.")
     print("Run this command, and then open notebooks/01_crabs.ipynb:\n")
     print(open_command(folder))
 

@@ -12,9 +12,8 @@ from installing import CLEAN, NOTEBOOKS, START, check_layout, clone, run
 from support import ROOT
 
 pytestmark = pytest.mark.install
-HELPER_TESTS = (
-    "against_r figures conversions bad_input properties check plots reading preparing sampling"
-)
+HELPER_TESTS = """against_r figures conversions bad_input properties check plots reading preparing
+    misleading_tables sampling"""
 PIP = [sys.executable, "-m", "pip"]
 
 
@@ -47,6 +46,9 @@ def run_the_course(python, folder):
         path.write_bytes(path.read_bytes().replace(b'ID = \\"...\\"', b'ID = \\"a1\\"'))
     run(python, "-m", "nbconvert", "--execute", "--to", "notebook", "--inplace", *paths, env=CLEAN)
     assert all(b'"output_type"' in path.read_bytes() for path in paths)
+    report = folder / "notebooks" / "your_data.ipynb"
+    run(python, "-m", "nbconvert", "--to", "word", report, env=CLEAN)
+    assert b"<w:tbl>" in zipfile.ZipFile(report.with_suffix(".docx")).read("word/document.xml")
 
 
 def test_git_installs_the_files_of_the_wheel_and_no_solutions(project, tmp_path):

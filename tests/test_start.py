@@ -10,6 +10,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
+import urllib.error
 import urllib.request
 import venv
 from pathlib import Path
@@ -124,7 +126,10 @@ def test_from_a_fresh_clone_to_jupyterlab_and_on_to_another_folder(tmp_path):
         opener = urllib.request.build_opener(
             urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
         )
-        return opener.open(address, timeout=60).read().decode()
+        for _ in range(300):  # the server prints its address just before it listens
+            with contextlib.suppress(ConnectionError, urllib.error.URLError):
+                return opener.open(address, timeout=60).read().decode()
+            time.sleep(0.1)
 
     try:
         address = printed(r"http://127\S+token=\w+")
