@@ -16,16 +16,16 @@ ALL_ROWS = "all rows"
 LARGEST = 1e100  # the squares of much larger numbers do not fit in a float
 
 
-def checked(X: Table, y: Labels = None, least_groups: int = 2) -> Sample:
+def checked(X: Table, y: Labels = None, optional_y: bool = False) -> Sample:
     """The sample, or a `DataError` that says why `X` and `y` cannot be analysed.
 
-    A sample that is already checked passes straight through. Where one group is enough,
+    A sample that is already checked passes straight through. With `optional_y`,
     leaving out `y` makes all the rows one group.
     """
     if isinstance(X, Sample):
         return X
     frame = as_frame(X)
-    if as_one := y is None and least_groups == 1:
+    if as_one := y is None and optional_y:
         y = pd.Categorical.from_codes(np.zeros(len(frame), dtype=int), [ALL_ROWS])
     labels = as_labels(y, "y")
     check_pairing(X if is_labelled(X) else frame.index, y, "X and y")
@@ -115,7 +115,7 @@ def check_pairing(first: Any, second: Any, names: str) -> None:
 
 
 def as_numbers(frame: pd.DataFrame) -> np.ndarray:
-    """The frame as an array of finite floats, stored column by column as pandas does."""
+    """The frame as an array of finite floats."""
     if frame.empty:
         raise DataError("The table has no rows or no columns. Check your filter and column names.")
     if frame.columns.has_duplicates:
@@ -126,7 +126,7 @@ def as_numbers(frame: pd.DataFrame) -> np.ndarray:
         _refuse_text(frame)
     if not all(isinstance(dtype, np.dtype) and dtype.kind != "O" for dtype in dtypes):
         frame = frame.astype("Float64").astype(float)  # turns pd.NA into NaN
-    values = np.asfortranarray(frame.to_numpy(dtype=float))
+    values = frame.to_numpy(dtype=float)
     if not -LARGEST < values.min() <= values.max() < LARGEST:  # NaN fails this too
         _refuse_gaps(frame, values)
     return values

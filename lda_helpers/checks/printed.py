@@ -60,8 +60,8 @@ def _covariance(S: Table, predictors: pd.Index, where: str) -> pd.DataFrame:
     """The matrix in the order of `predictors`, if it has an inverse."""
     if isinstance(S, pd.DataFrame):
         what = "The covariance matrix's labels"
-        order = [positions(names.tolist(), predictors, what, "predictors") for names in S.axes]
-        S = S.to_numpy()[order[0]][:, order[1]]
+        rows, columns = (positions(names, predictors, what, "predictors") for names in S.axes)
+        S = S.to_numpy()[rows][:, columns]
     values = as_floats(S, predictors.shape * 2, f"The covariance matrix {where}")
     _check_typing(values, predictors, where)
     matrix = pd.DataFrame((values + values.T) / 2, predictors, predictors, copy=False)

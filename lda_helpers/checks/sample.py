@@ -45,7 +45,8 @@ class Sample:
     @cached_property
     def parts(self) -> list[np.ndarray]:
         """For each group, its n_k x p numbers."""
-        return [self.values.T.take(self.rows(k), axis=1).T for k in range(self.g)]
+        members = map(self.rows, range(self.g))
+        return [np.array([column[rows] for column in self.values.T]).T for rows in members]
 
     @property
     def deviations(self) -> Iterator[np.ndarray]:
@@ -63,5 +64,5 @@ class Sample:
     def without(self, row: int) -> "Sample":
         """The sample without the row at this position."""
         others = np.arange(self.n) != row
-        values = np.asfortranarray(self.values[others])
-        return Sample(values, self.codes[others], self.index[others], self.predictors, self.groups)
+        kept = self.values[others], self.codes[others], self.index[others]
+        return Sample(*kept, self.predictors, self.groups)

@@ -17,17 +17,19 @@ def checked_for_variances(X: Table, y: Labels) -> Sample:
     return _with_rows(sample, sample.g + 1)
 
 
-def checked_for_pooling(X: Table, y: Labels, spare_rows: int = 0, least_groups: int = 2) -> Sample:
+def checked_for_pooling(
+    X: Table, y: Labels, spare_rows: int = 0, optional_y: bool = False
+) -> Sample:
     """The sample, if it has the rows for S to have an inverse. That takes n - g >= p."""
-    sample = checked(X, y, least_groups)
+    sample = checked(X, y, optional_y)
     return _with_rows(sample, sample.p + sample.g + spare_rows)
 
 
 def checked_by_group(
-    X: Table, y: Labels, purpose: str, spare_rows: int = 0, least_groups: int = 2
+    X: Table, y: Labels, purpose: str, spare_rows: int = 0, optional_y: bool = False
 ) -> Sample:
     """The sample, if it has the rows for each S_k to have an inverse: n_k - 1 >= p."""
-    sample = checked(X, y, least_groups)
+    sample = checked(X, y, optional_y)
     return with_group_rows(sample, sample.p + 1 + spare_rows, purpose)
 
 

@@ -11,6 +11,8 @@ from .errors import DataError, listing
 
 def positions(given: Iterable[Any], wanted: pd.Index, what: str, kind: str) -> list[int]:
     """Where each wanted name stands among the given ones. Each must be there, once."""
+    if wanted.equals(given):
+        return list(range(len(wanted)))
     names, in_order = matched(given, wanted), wanted.tolist()
     if len(names) != len(in_order) or set(names) != set(in_order):
         raise DataError(

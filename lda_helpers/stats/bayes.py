@@ -55,4 +55,5 @@ def decide(scores: pd.DataFrame, costs: pd.DataFrame | None = None) -> pd.Series
         best = scores.to_numpy().argmax(axis=1)
     else:
         best = (posteriors(scores).to_numpy() @ costs.to_numpy()).argmin(axis=1)
-    return pd.Series(scores.columns.array[best], scores.index, name="predicted", copy=False)
+    groups = scores.columns.array[best]
+    return pd.Series(groups, scores.index, scores.columns.dtype, "predicted", copy=False)

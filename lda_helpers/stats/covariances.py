@@ -49,7 +49,7 @@ def vif(X: Table, y: Labels = None) -> pd.Series:
     It is the diagonal of the inverse of the correlation matrix. Without `y` we use all rows, as
     regression programs do. With `y` we use the correlations within the groups, as LDA does.
     """
-    sample = checked_for_pooling(X, y, least_groups=1)
+    sample = checked_for_pooling(X, y, optional_y=True)
     S = invertible(pooled_covariance(sample), "over all rows" if y is None else POOLED)
     sd = np.sqrt(np.diag(S))
     R = S / np.outer(sd, sd)

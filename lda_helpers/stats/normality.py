@@ -23,7 +23,7 @@ def shapiro(X: Table, y: Labels = None) -> pd.DataFrame:
     W is near 1 when the sorted values follow the quantiles of a normal curve.
     """
     test = "The Shapiro-Wilk test"
-    sample = with_modest_groups(with_group_rows(checked(X, y, least_groups=1), 3, test), test)
+    sample = with_modest_groups(with_group_rows(checked(X, y, optional_y=True), 3, test), test)
     results = []
     for group, d in zip(sample.groups, sample.deviations, strict=True):
         sd = with_spread(d.std(axis=0), sample.predictors, in_group(group))
@@ -41,7 +41,7 @@ def mardia(X: Table, y: Labels = None) -> pd.DataFrame:
     Below 20 rows, chi2 has Mardia's small-sample correction. Without it, it is far too small.
     """
     # With only p + 1 rows, both numbers would be the same for any data.
-    sample = checked_by_group(X, y, "Mardia's test", spare_rows=1, least_groups=1)
+    sample = checked_by_group(X, y, "Mardia's test", spare_rows=1, optional_y=True)
     results = []
     for d, S_k in zip(sample.deviations, each_invertible(group_covariances(sample)), strict=True):
         n, p = d.shape
@@ -67,7 +67,7 @@ def henze_zirkler(X: Table, y: Labels = None) -> pd.DataFrame:
     from row i to the mean, both with the divisor n. In a normal group, HZ is about lognormal.
     """
     test = "The Henze-Zirkler test"
-    sample = with_modest_groups(checked_by_group(X, y, test, spare_rows=1, least_groups=1), test)
+    sample = with_modest_groups(checked_by_group(X, y, test, spare_rows=1, optional_y=True), test)
     results = []
     for d, S_k in zip(sample.deviations, each_invertible(group_covariances(sample)), strict=True):
         n, p = d.shape
@@ -101,11 +101,11 @@ def mahalanobis(X: Table, y: Labels = None, pooled: bool = False) -> pd.DataFram
     In a large normal group, D2 follows chi-square with p df. Column `p` is its right tail.
     """
     if pooled:
-        sample = checked_for_pooling(X, y, least_groups=1)
+        sample = checked_for_pooling(X, y, optional_y=True)
         covariances = [invertible(pooled_covariance(sample))] * sample.g
     else:
         purpose = "A distance by the group's own covariance matrix"
-        sample = checked_by_group(X, y, purpose, least_groups=1)
+        sample = checked_by_group(X, y, purpose, optional_y=True)
         covariances = each_invertible(group_covariances(sample))
     D2 = np.empty(sample.n)
     for k, d in enumerate(sample.deviations):
