@@ -88,6 +88,8 @@ def test_a_column_has_one_format_and_loses_no_small_number():
         ["0", "< 0,001", "−0,00001234", "1,0000E−09", "3"],
         ["1", "0,5000", "2,50000000", "1,0000E+09", "–"],
     ]
+    near = table_block(pd.DataFrame({"p": [0.049954]}), Wording("en"), digits=0, alpha=0.05)
+    assert near["rows"] == [["0", "0.049954"]]
 
 
 def test_formulas_become_word_equations_and_unknown_latex_stays():

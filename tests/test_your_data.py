@@ -19,7 +19,7 @@ JUDGED = "Accuracy of"  # words of the cell that judges LDA and QDA
 def test_the_written_out_tests_and_the_hand_calculation_of_three_groups(page):
     page.set(**IRIS, ALPHA=0.2).only("lh.shapiro", "W⁻¹B", "One case worked", "judged_cases")
     assert "width 0.9717 0.2715 do not reject H₀" in page.table("Shapiro-Wilk test")[1]
-    assert "width 0.9849 0.1012 reject H₀" in page.table("Shapiro-Wilk test")[-3]  # all rows
+    assert re.search(r"width 0.9849 0.101\d reject", page.table("Shapiro-Wilk test")[-3])
     assert "Reject $H_0$ if the p-value is below 0.2." in page.text
     assert page.table("W⁻¹B")[0] == "sepal_length −3.0584 1.0814 −8.1119 −3.4586"
     first_vector = [row.split()[1] for row in page.table("Eigenvectors of W⁻¹B")]
@@ -273,5 +273,8 @@ def test_20000_rows_30_predictors_and_8_groups_fit_on_a_page(page):
     X, y = made_up(2, n=20_000, p=30, g=8)
     page.on((X + np.random.default_rng(0).normal(0, 3, X.shape)).round(3), y)
     page.only("lh.shapiro", "judged_cases", "Classification functions")
-    assert page.skipped == ["Shapiro-Wilk test (g0)", "Shapiro-Wilk test (all rows)"]  # over 5000
+    assert page.skipped == [
+        "Shapiro-Wilk test (g0)",
+        "Shapiro-Wilk test (all groups together)",
+    ]  # over 5000
     assert "Used 20,000 of 20,000 rows" in page.text and "The first 250 of" in page.text

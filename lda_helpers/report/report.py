@@ -113,7 +113,7 @@ class Report:
         table = result.to_frame(name).T if isinstance(result, pd.Series) else result
         self._show(kind="steps", title=words.say(name), steps=hypotheses.steps(name, alpha, words))
         verdicts = (table["p"] < alpha).map({True: "reject H₀", False: "do not reject H₀"})
-        block = table_block(table.assign(decision=verdicts), words, digits=0)
+        block = table_block(table.assign(decision=verdicts), words, digits=0, alpha=alpha)
         self._show(**block, caption=words.say(name), appendix=False, keep_with_next=True)
         decision = hypotheses.decision(table["p"], alpha, words)
         self._show(kind="text", label=words.say("Decision"), text=decision)
@@ -122,7 +122,7 @@ class Report:
         """A test of normality in each group, then over all rows. A tiny group blocks no other."""
         self._guard.check()
         X, y, results, reasons = self._study.X, self._study.y, [], []
-        for name, rows in [*X.groupby(y, observed=True), (ALL_ROWS, X)]:
+        for name, rows in [*X.groupby(y, observed=True), ("all groups together", X)]:
             try:
                 results.append(test(rows).rename({ALL_ROWS: name}, level=0))
             except DataError as error:

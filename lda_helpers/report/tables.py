@@ -11,7 +11,9 @@ MOST_ROWS = 250
 COUNTS = {"df", "df1", "df2", "errors", "n"}
 
 
-def table_block(table: pd.DataFrame, words: Wording, digits: int) -> dict[str, Any]:
+def table_block(
+    table: pd.DataFrame, words: Wording, digits: int, alpha: float = 0.05
+) -> dict[str, Any]:
     """The headings and cells. A column's smallest number keeps `digits` significant digits."""
     shown = table.head(MOST_ROWS)
     stubs = [_stub(shown.index, level, words) for level in range(shown.index.nlevels)]
@@ -22,7 +24,8 @@ def table_block(table: pd.DataFrame, words: Wording, digits: int) -> dict[str, A
         if column.dtype.kind not in "fiu":
             cells.append(["–" if pd.isna(cell) else words.label(cell) for cell in column])
         elif name in ("p", "p_F") and not own:
-            cells.append([_p_value(p, words) for p in column])
+            close = (column.round(4) == alpha).any()  # 0.04996 must not look like 0.05
+            cells.append([_p_value(p, ".6f" if close else ".4f", words) for p in column])
         else:
             whole = column.dtype.kind != "f" or name in COUNTS and not (column % 1).any()
             form = ".0f" if whole else shared or _form(column.to_numpy(float), digits)
@@ -49,10 +52,10 @@ def _stub(index: pd.Index, level: int, words: Wording) -> list[str]:
     return [label if i == 0 or keys[i] != keys[i - 1] else "" for i, label in enumerate(labels)]
 
 
-def _p_value(p: float, words: Wording) -> str:
+def _p_value(p: float, form: str, words: Wording) -> str:
     if pd.isna(p):
         return "–"
-    return f"< {words.number(0.001)}" if p < 0.001 else words.number(p, ".4f")
+    return f"< {words.number(0.001)}" if p < 0.001 else words.number(p, form)
 
 
 def _shared_form(values: np.ndarray, digits: int) -> str | None:

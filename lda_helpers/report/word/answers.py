@@ -19,10 +19,10 @@ EMPHASIS = {"strong": "bold", "emphasis": "italic", "strikethrough": "strike"}
 TALLEST = TEXT_WIDTH * 1.3
 
 
-def add_picture(paragraph: Any, data: str) -> Any:
+def add_picture(paragraph: Any, data: str, scale: float = 1) -> Any:
     """A picture from its base64 text, shrunk to the page if need be."""
     picture = paragraph.add_run().add_picture(io.BytesIO(base64.b64decode(data)))
-    scale = min(1, TEXT_WIDTH / picture.width, TALLEST / picture.height)
+    scale = min(scale, TEXT_WIDTH / picture.width, TALLEST / picture.height)
     picture.width, picture.height = int(picture.width * scale), int(picture.height * scale)
     return picture
 

@@ -18,6 +18,7 @@ from .tables import tables
 PLACEHOLDER = re.compile(r"\*?Write your answer here\.\*?")
 HEADING = re.compile(r"^(#{2,3}) +(?:[\d.]+ +)?(.+)$", re.MULTILINE)
 LONG = 25  # a table with more rows goes to the appendix
+FIGURE_SCALE = 0.68  # from text that suits a projector to text that suits a page
 LINE = 78  # the letters in a line of an equation
 
 
@@ -72,7 +73,9 @@ class Writer:
             case "table":
                 self._table(block)
             case "figure":
-                picture = add_picture(self._paragraph(style="Figure"), data["image/png"])
+                picture = add_picture(
+                    self._paragraph(style="Figure"), data["image/png"], FIGURE_SCALE
+                )
                 picture._inline.docPr.set("descr", printable(block["caption"]))
                 self._caption("Figure {number}", block["caption"], "Figure Caption")
             case "formula":
@@ -83,7 +86,8 @@ class Writer:
             case "steps":
                 self._paragraph(block["title"], "Heading 3")
                 for label, text in block["steps"]:
-                    self._step(label, *text.split("$")).paragraph_format.keep_with_next = True
+                    form = self._step(label, *text.split("$")).paragraph_format
+                    form.keep_with_next = label != block["steps"][-1][0]
             case "text" if block["label"]:
                 self._step(block["label"], block["text"])
             case _:

@@ -14,15 +14,17 @@ def tables(block: Block) -> list[Any]:
     """One table, or several that each repeat the row labels."""
     columns = list(zip(*block["rows"], strict=True))
     least, best = zip(*map(_widths, block["head"], columns), strict=True)
-    if sum(least) > PAGE and tuple(block["head"][1:]) == columns[0]:
-        # In a square table, numbers can stand for long headings.
-        marks = [f"({k + 1})" for k in range(len(columns[0]))]
-        rows = [[f"{marks[k]} {row[0]}", *row[1:]] for k, row in enumerate(block["rows"])]
-        return tables(block | {"head": [block["head"][0], *marks], "rows": rows})
-    return [
+    parts = [
         xml(_table(block, chosen, _fitted([least[j] for j in chosen], [best[j] for j in chosen])))
         for chosen in _parts(list(least), block["stubs"])
     ]
+    if len(parts) > 1 and tuple(block["head"][1:]) == columns[0]:
+        # In a square table, numbers can stand for long headings.
+        marks = [f"({k + 1})" for k in range(len(columns[0]))]
+        rows = [[f"{marks[k]} {row[0]}", *row[1:]] for k, row in enumerate(block["rows"])]
+        numbered = tables(block | {"head": [block["head"][0], *marks], "rows": rows})
+        return min(parts, numbered, key=len)
+    return parts
 
 
 def _widths(head: str, cells: tuple[str, ...]) -> tuple[int, int]:
