@@ -1,5 +1,6 @@
 """Run your_data.ipynb in an IPython shell in this process, which is quicker than a kernel."""
 
+import atexit
 import io
 import re
 import sys
@@ -123,5 +124,7 @@ def page(tmp_path, monkeypatch):
             lh.plots, name, lambda *args: plt.figure(figsize=(1, 1)).text(0, 0, ".")
         )
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # the shell replaces it
-    yield Page(InteractiveShell.instance(config=Config(HistoryManager={"enabled": False})))
+    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    atexit.unregister(shell.atexit_operations)  # it would collect garbage once for every test
+    yield Page(shell)
     InteractiveShell.clear_instance()

@@ -24,16 +24,13 @@ def type_file(page, text):
 
 def saved_outputs(page, path, until):
     """The text of the saved notebook's outputs, once it has these words."""
-    for _ in range(150):
-        with page.expect_response(
-            lambda response: response.request.method == "PUT" and "/contents/" in response.url
-        ):
-            page.keyboard.press("Control+s")
-        text = str([cell.outputs for cell in code_cells(nbformat.read(path, 4))])
-        if until in text:
-            return text
-        page.wait_for_timeout(400)
-    pytest.fail(f"The notebook never showed: {until}")
+    page.locator(".jp-OutputArea-output", has_text=until).first.wait_for(state="attached")
+    page.get_by_text("| Idle").wait_for()
+    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
+        choose(page, "File", "Save Notebook")
+    text = str([cell.outputs for cell in code_cells(nbformat.read(path, 4))])
+    assert until in text
+    return text
 
 
 def test_a_whole_run_exports_and_a_mistake_leaves_nothing_of_it(lab, visit):

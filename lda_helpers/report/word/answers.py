@@ -24,6 +24,8 @@ def add_picture(paragraph: Any, data: str, scale: float = 1) -> Any:
     picture = paragraph.add_run().add_picture(io.BytesIO(base64.b64decode(data)))
     scale = min(scale, TEXT_WIDTH / picture.width, TALLEST / picture.height)
     picture.width, picture.height = int(picture.width * scale), int(picture.height * scale)
+    for side in "LR":  # LibreOffice would add a margin of its own
+        picture._inline.set(f"dist{side}", "0")
     return picture
 
 
