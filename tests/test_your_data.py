@@ -169,8 +169,8 @@ def test_8_groups_in_20_rows(page, p, lda_is_possible):
 
 def test_a_message_names_the_row_of_the_file(page):
     X, y = made_up(6, n=30, p=1)
-    page.on(X.assign(smoker=1 * (X.index == 10)), y).only(JUDGED)
-    assert "impossible without row 12." in page.text
+    page.on(X.assign(smoker=1 * (X.index == 10)), y).only(JUDGED, "every fold")
+    assert "impossible without row 12." in page.text and "built without row 12." in page.text
 
 
 def test_stepwise_runs_beside_a_total_but_not_beside_a_rounded_one(page):
@@ -278,3 +278,9 @@ def test_20000_rows_30_predictors_and_8_groups_fit_on_a_page(page):
         "Shapiro-Wilk test (all groups together)",
     ]  # over 5000
     assert "Used 20,000 of 20,000 rows" in page.text and "The first 250 of" in page.text
+
+
+@pytest.mark.parametrize("n", [30, 90])
+def test_mardias_correction_is_written_out_when_it_is_used(page, n):
+    page.on(*made_up(0, n=n)).only("lh.mardia")
+    assert ("small-sample correction" in page.text) == (n == 30)

@@ -14,6 +14,10 @@ class DataError(ValueError):
         return [f"DataError: {self}"]
 
 
+class Collinear(DataError):
+    """One predictor follows from others. Stepwise selection can still choose among them."""
+
+
 def listing(items: Iterable[object], most: int = 1000) -> str:
     """Names or row numbers for a message, such as `'FL', 'CW'` or `3, 8, 11, ...`."""
     first = list(islice(items, most + 1))

@@ -1,6 +1,7 @@
 """What a rule says about each case, in one table."""
 
 import pandas as pd
+from scipy import stats
 
 from ..stats import LDA, QDA
 
@@ -37,10 +38,8 @@ def _typicality(rule: LDA | QDA, X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:
     If the covariance matrix has v degrees of freedom, then
     D2 n_k / (n_k + 1) (v - p + 1) / (p v) follows F with p and v - p + 1 df.
     """
-    from scipy.special import fdtrc
-
     D2, p = rule.distances(X), rule.means.shape[1]
     n_k = y.value_counts().reindex(D2.columns).to_numpy()
     v = n_k - 1 if isinstance(rule, QDA) else n_k.sum() - len(n_k)
     F = D2.to_numpy() * n_k / (n_k + 1) * (v - p + 1) / (p * v)
-    return pd.DataFrame(fdtrc(p, v - p + 1, F), D2.index, D2.columns)
+    return pd.DataFrame(stats.f.sf(F, p, v - p + 1), D2.index, D2.columns)

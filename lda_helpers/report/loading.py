@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks.errors import DataError, listing
+from ..checks.errors import Collinear, DataError, listing
 from ..checks.priors import checked_costs, priors_and_costs
 from ..reading import file_rows, new_cases, prepare, read_table, ungrouped
 from ..reading.names import as_list
@@ -64,8 +64,8 @@ class Data:
         prepared = partial(prepare, table, s.GROUP, s.PREDICTORS, keep_case=s.KEEP_CASE)
         try:
             return prepared(keep=s.KEEP)
-        except DataError as refusal:
-            if s.STEPWISE and "are collinear" in str(refusal):
+        except Collinear:
+            if s.STEPWISE:
                 with redirect_stdout(None):
                     X, y = prepared(keep=as_list(s.KEEP) + as_list(s.PREDICTORS))
                 try:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
+import matplotlib.pyplot as plt
 import pandas as pd
 
 from ..checks.errors import DataError, listing
@@ -75,8 +76,6 @@ class Report:
     @contextmanager
     def figure(self, caption: str) -> Iterator[None]:
         """A part that draws one figure."""
-        import matplotlib.pyplot as plt
-
         with self.part(caption), wording(self._words.words, decimal=self._words.decimal):
             try:
                 yield

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
-from ..checks.inputs import checked
+from ..checks.inputs import Table, checked, checked_cases
 from ..checks.priors import Costs, Priors, checked_costs, checked_priors
 from ..stats import LDA, fit_lda, stepwise
+from ..stats.bayes import decide, posteriors
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,15 +24,14 @@ class Logistic:
     costs: pd.DataFrame | None
     separated: list[tuple[Any, Any]]  # the pairs of groups that it separates perfectly
 
-    def posterior(self, X: pd.DataFrame) -> pd.DataFrame:
-        from scipy.special import softmax
+    def scores(self, X: Table) -> pd.DataFrame:
+        return checked_cases(X, self.coefficients.index) @ self.coefficients + self.constants
 
-        scores = X[self.coefficients.index].to_numpy() @ self.coefficients.to_numpy()
-        chances = softmax(scores + self.constants.to_numpy(), axis=1)
-        return pd.DataFrame(chances, X.index, self.constants.index)
+    def posterior(self, X: Table) -> pd.DataFrame:
+        return posteriors(self.scores(X))
 
-    def predict(self, X: pd.DataFrame) -> pd.Series:
-        return _cheapest(self.posterior(X), self.costs)
+    def predict(self, X: Table) -> pd.Series:
+        return decide(self.scores(X), self.costs)
 
 
 def fit_logistic(
@@ -43,7 +44,7 @@ def fit_logistic(
     from sklearn.linear_model import LogisticRegression
 
     sample = checked(X, y)
-    groups, codes, counts = sample.groups, sample.codes, np.bincount(sample.codes)
+    groups, codes, counts = sample.groups, sample.codes, sample.counts
     # Uncorrelated columns of one size give the same probabilities, and the search is quicker.
     centre, spread = sample.values.mean(axis=0), sample.values.std(axis=0)
     spread[spread <= 1e-13 * np.abs(centre)] = np.inf  # a constant column gets no weight
@@ -69,8 +70,6 @@ def fit_logistic(
 
 def _separated(scores: np.ndarray, codes: np.ndarray) -> list[tuple[int, int]]:
     """The pairs of groups that do not overlap, not even through a group between them."""
-    from scipy.sparse.csgraph import connected_components
-
     g = scores.shape[1]
     own = [scores[codes == k] for k in range(g)]
     overlap = np.array([(rows >= rows[:, [k]]).any(axis=0) for k, rows in enumerate(own)])
@@ -91,8 +90,8 @@ class Stepwise:
     def predict(self, X: pd.DataFrame) -> pd.Series:
         if self.lda:
             return self.lda.predict(X)
-        chances = pd.DataFrame([self.priors.to_numpy()] * len(X), X.index, self.priors.index)
-        return _cheapest(chances, self.costs)
+        scores = np.tile(np.log(self.priors.to_numpy()), (len(X), 1))
+        return decide(pd.DataFrame(scores, X.index, self.priors.index), self.costs)
 
 
 def fit_stepwise(
@@ -102,13 +101,7 @@ def fit_stepwise(
     sample, steps = checked(X, y), stepwise(X, y)
     last_action = dict(zip(steps["predictor"], steps["action"], strict=True))
     chosen = [name for name in X if last_action.get(name) == "enter"]
-    shares = checked_priors(priors, sample.groups, np.bincount(sample.codes))
+    shares = checked_priors(priors, sample.groups, sample.counts)
     lda = fit_lda(X[chosen], y, priors, costs) if chosen else None
     table = checked_costs(costs, sample.groups)
     return Stepwise(steps, chosen, lda, pd.Series(shares, sample.groups), table)
-
-
-def _cheapest(posterior: pd.DataFrame, costs: pd.DataFrame | None) -> pd.Series:
-    """The group with the highest posterior or, with costs, the lowest expected cost."""
-    loss = -posterior.to_numpy() if costs is None else posterior.to_numpy() @ costs.to_numpy()
-    return pd.Series(posterior.columns[loss.argmin(axis=1)], posterior.index, name="predicted")

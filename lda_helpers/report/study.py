@@ -36,7 +36,13 @@ class Study(Data):
                 "has 1. Put that row in LEAVE_OUT."
             )
         priors = priors_and_costs(y, priors)["prior"]  # those of the full sample, in every fold
-        parts = [fit(X[~out], y[~out], priors, costs).predict(X[out]) for out in self._folds]
+        parts = []
+        for out in self._folds:
+            try:
+                parts.append(fit(X[~out], y[~out], priors, costs).predict(X[out]))
+            except DataError as error:
+                rows = listing(y.index[out], 5)
+                raise DataError(f"The rule cannot be built without row {rows}. {error}") from None
         return pd.concat(parts).loc[y.index]
 
     def way(self, fit: Callable[..., Any] = fit_lda) -> str:
