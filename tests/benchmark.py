@@ -117,6 +117,14 @@ def first_start(folder):
     return taken
 
 
+def slider():
+    """From a new value to the new picture, in lesson 1. The browser's own time comes on top."""
+    crabs = lh.load_crabs()
+    draw = partial(lh.plots.turning, crabs[["CW", "FL"]], crabs["sp"])
+    handle = lh.plots.sliders(draw, angle=[30, 110]).children[0]
+    return seconds(lambda: setattr(handle, "index", 1 - handle.index))
+
+
 def report(folder, n, p, g):
     """The seconds to read a workbook, to run the template on it, and to export the report."""
     X, y = sample(n, p, g)
@@ -147,6 +155,7 @@ def waits():
         row("First start", f"{first_start(folder):.0f}")
         for lesson in LESSONS:
             row(f"Run {lesson}", f"{seconds(partial(execute, read_notebook(lesson)), 2):.0f}")
+        row("Move a slider", f"{slider():.2g}")
         for n, p, g in [(150, 5, 3), (20_000, 30, 8)]:
             for job, taken in report(folder, n, p, g):
                 row(f"{job}, {n:,} x {p}, {g} groups", f"{taken:.2g}")

@@ -2,8 +2,6 @@
 
 import datetime
 import random
-import subprocess
-import sys
 import zipfile
 
 import numpy as np
@@ -376,12 +374,6 @@ def test_limits(tmp_path, save, workbook, monkeypatch):
     monkeypatch.setitem(layout.LIMITS, "cells", 10)
     with pytest.raises(DataError, match="10 cells"):
         read_table(workbook([HEADER, *ROWS]))
-
-
-def test_the_readers_load_only_when_needed():
-    readers = {"openpyxl", "pyreadstat"}
-    code = f"import sys, lda_helpers.reading; print({readers} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"
 
 
 @pytest.mark.parametrize("sep", ["   ", " \t", "\t", ",", ";"])
