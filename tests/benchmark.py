@@ -121,7 +121,7 @@ def slider():
     """From a new value to the new picture, in lesson 1. The browser's own time comes on top."""
     crabs = lh.load_crabs()
     draw = partial(lh.plots.turning, crabs[["CW", "FL"]], crabs["sp"])
-    handle = lh.plots.sliders(draw, angle=[30, 110]).children[0]
+    handle = lh.plots.sliders(draw, angle=[30, 110]).children[-1]
     return seconds(lambda: setattr(handle, "index", 1 - handle.index))
 
 

@@ -135,3 +135,8 @@ def test_four_digits_pass_and_one_percent_fails_at_any_scale(seed):
     expected = rng.normal(size=5) * 10.0 ** rng.integers(-20, 20, size=5)
     assert lh.check([float(f"{value:.4g}") for value in expected], expected).correct
     assert not lh.check(expected * (1 + 0.01 * (np.arange(5) == seed % 5)), expected).correct
+
+
+def test_an_entry_that_is_only_rounded_is_not_called_wrong():
+    message = lh.check([-3.19, -4.11, -17.1], {"A": -3.1931, "C": -4.1094, "G": -15.704}).message
+    assert "2 of 3 entries are right. Look again at [G]." in message and "digits" in message

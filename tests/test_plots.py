@@ -221,7 +221,7 @@ def test_a_long_legend_covers_and_squeezes_no_panel(figure):
 
 def test_a_slider_redraws_and_leaves_no_figure_open(crabs):
     X, y = crabs[0][["CW", "FL"]], crabs[1]
-    slider, picture = lh.plots.sliders(
+    picture, slider = lh.plots.sliders(
         lambda angle=90: lh.plots.turning(X, y, angle), angle=range(181)
     ).children
     before = bytes(picture.value)

@@ -1,6 +1,5 @@
 """Feedback on a student's answer. It says what kind of mistake was made, never the answer."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -12,8 +11,7 @@ import pandas as pd
 
 from ..checks.errors import listing
 from ..display import boxed
-
-TOLERANCE = 6e-4  # relative; rounding to four significant digits moves a number by 5e-4 at most
+from .values import agrees, diagnosis, only_rounded, spelling
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,7 +74,7 @@ def _problem(answer: Any, expected: Any) -> str | None:
     """What is wrong with the answer, or None if it is right."""
     if isinstance(expected, set | frozenset):
         items = [answer] if np.isscalar(answer) else answer
-        same = {_word(item) for item in items} == {_word(item) for item in expected}
+        same = {spelling(item) for item in items} == {spelling(item) for item in expected}
         return None if same else "Some items are missing, or should not be there."
     expected = _labelled(expected)
     if isinstance(answer, list | tuple):
@@ -107,11 +105,15 @@ def _problem(answer: Any, expected: Any) -> str | None:
     if isinstance(expected, str) and a.shape != e.shape:
         return "The question asks for one word or letter. Put it in quotes, or Python reads a name."
     if a.shape != e.shape:
-        if a.T.shape == e.shape and _agrees(a.T, e).all():
+        if a.T.shape == e.shape and agrees(a.T, e).all():
             return "Your table is transposed: swap its rows and columns with .T."
         return f"The shape is wrong: you gave {_shape(a)}, and the question asks for {_shape(e)}."
-    right = _agrees(a, e)
-    return None if right.all() else _diagnosis(a, e) or _wrong_entries(right, expected)
+    right = agrees(a, e)
+    if right.all():
+        return None
+    rough = only_rounded(a, e) & ~right
+    digits = " In the others, give at least four significant digits." * bool(rough.any())
+    return diagnosis(a, e) or _wrong_entries(right | rough, expected) + digits
 
 
 def _leaves(value: Any) -> list[Any]:
@@ -132,7 +134,7 @@ def _names_are_in_doubt(answer: Mapping, expected: Any) -> bool:
     """With no labels to match, a dict is read by position only in the course's order: sorted."""
     if _has_labels(expected) and not _unnamed(expected.index):
         return False
-    names = [_word(name) for name in answer]
+    names = [spelling(name) for name in answer]
     in_order = names == sorted(names) or list(answer) == list(range(len(answer)))
     matched = _has_labels(expected) and set(answer) == set(expected.index)
     return np.shape(expected)[:1] == (len(names),) and not in_order and not matched
@@ -140,12 +142,14 @@ def _names_are_in_doubt(answer: Mapping, expected: Any) -> bool:
 
 def _misspelt(answer: Any, choices: list[Any]) -> str | None:
     """For a word that is none of the choices, but is nearly one of them, right or wrong."""
-    words = [_word(choice) for choice in choices if isinstance(choice, str)]
-    if not isinstance(answer, str) or not words or _word(answer) in words:
+    words = [spelling(choice) for choice in choices if isinstance(choice, str)]
+    if not isinstance(answer, str) or not words or spelling(answer) in words:
         return None
-    if len(_word(answer)) > 1 and all(len(word) == 1 and word.isalpha() for word in words):
+    if len(spelling(answer)) > 1 and all(len(word) == 1 and word.isalpha() for word in words):
         return "Give only the letter of your choice."
-    return "Check your spelling." if get_close_matches(_word(answer), words, cutoff=0.85) else None
+    return (
+        "Check your spelling." if get_close_matches(spelling(answer), words, cutoff=0.85) else None
+    )
 
 
 def _labelled(value: Any) -> Any:
@@ -177,8 +181,8 @@ def _respelt(answer: Any, expected: Any) -> Any:
     """The answer with "adelie" renamed to "Adelie", if that is the expected label."""
     for axis, (a, e) in enumerate(zip(answer.axes, expected.axes, strict=True)):
         if a.dtype.kind == "O" and not a.isin(e).all():
-            spelling = {_word(label): label for label in e}
-            answer = answer.set_axis([spelling.get(_word(x), x) for x in a], axis=axis)
+            known = {spelling(label): label for label in e}
+            answer = answer.set_axis([known.get(spelling(x), x) for x in a], axis=axis)
     return answer
 
 
@@ -195,87 +199,6 @@ def _reordered(answer: Any, expected: Any) -> Any:
         if not a.equals(e) and set(a) == set(e):
             answer = answer.take(a.get_indexer(e), axis=axis)
     return answer
-
-
-def _word(value: Any) -> str:
-    whole = isinstance(value, float) and value.is_integer()
-    text = str(int(value) if whole else value).strip().casefold()
-    bare = text.lstrip("(\"' ").rstrip(").\"' ")
-    return re.sub(r"[\s_]+", " ", bare or text)
-
-
-def _numbers(values: np.ndarray) -> np.ndarray | None:
-    """The values as floats, or None if they are words, True/False or truly complex."""
-    if values.dtype.kind == "O":
-        values = np.array(values.tolist())
-    values = np.real_if_close(values) if values.dtype.kind == "c" else values
-    return values.astype(float) if values.dtype.kind in "fiu" else None
-
-
-def _agrees(answer: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    a, e = _numbers(answer), _numbers(expected)
-    if a is None or e is None:
-        same = np.vectorize(lambda x, y: _word(x) == _word(y) or _entry_agrees(x, y), [bool])
-        return same(answer, expected) & ~pd.isna(expected)
-    if expected.dtype.kind in "iu":
-        return np.abs(a - e) <= 1e-12 * np.abs(e) + _dust(e)
-    return _close(a, e)
-
-
-def _entry_agrees(answer: Any, expected: Any) -> bool:
-    """For a table that mixes words with numbers."""
-    a, e = np.asarray(answer), np.asarray(expected)
-    return _numbers(a) is not None and _numbers(e) is not None and bool(_agrees(a, e))
-
-
-def _close(a: np.ndarray, e: np.ndarray) -> np.ndarray:
-    return (a == e) | (np.isfinite(e) & (np.abs(a - e) <= TOLERANCE * np.abs(e) + _dust(e)))
-
-
-def _dust(e: np.ndarray) -> np.ndarray:
-    """The rounding error allowed where an exact 0 is expected, from the other entries' size."""
-    others = np.abs(e[np.isfinite(e) & (e != 0)])
-    return (e == 0) * (1e-9 * others.min() if others.size else 0)
-
-
-def _diagnosis(answer: np.ndarray, expected: np.ndarray) -> str | None:
-    """A mistake that runs through the whole answer."""
-    a, e = _numbers(answer), _numbers(expected)
-    if e is None:
-        return None
-    if a is None:
-        return "The question asks for real numbers. Write them with a point and no quotes: 1.5."
-    if not np.isfinite(a).all():
-        return "Your answer has NaN or infinity. Look for a division by 0, or labels that differ."
-    rounded = np.any([_close(a, e.round(decimals)) for decimals in range(1, 9)], axis=0)
-    if expected.dtype.kind == "f" and (rounded & (np.abs(a - e) <= 0.05 * np.abs(e))).all():
-        return "Very close. Give at least four significant digits."
-    if a.ndim == 2 and a.T.shape == e.shape and _close(a.T, e).all():
-        return "Your table is transposed: swap its rows and columns with .T."
-    if _close(-a, e).all():
-        return "The sign is flipped. Check the order of a subtraction."
-    if a.ndim == 2 and len(a) > 1 and (_close(a, e).all(0) | _close(-a, e).all(0)).all():
-        return "The sign of a whole column is flipped. Multiply that column by -1."
-    if (
-        np.count_nonzero(e) > 1
-        and a.any()
-        and _close(a, e * np.median(a[e != 0] / e[e != 0])).all()
-    ):
-        return "Every entry is the same multiple of the right one. Check your divisor or scaling."
-    if e.size > 1 and _is_offset(a, e, axis=None):
-        return "Every entry is off by the same constant. Did you forget a term, such as ln prior?"
-    if a.ndim == 2 and len(a) > 1 and _is_offset(a, e, axis=0):
-        return "Each column is off by a constant. Did you forget a term, such as ln prior?"
-    if a.ndim == 1 and len(a) > 1 and (e < a).all() and abs(np.exp(e - a).sum() - 1) < 0.01:
-        return "Each entry is off by the logarithm of a probability. Did you forget ln prior?"
-    if not _close(a, e).any() and _close(np.sort(a, axis=None), np.sort(e, axis=None)).all():
-        return "The values are right, but they are in the wrong order."
-    return None
-
-
-def _is_offset(a: np.ndarray, e: np.ndarray, axis: int | None) -> bool:
-    shifted = e + np.median(a - e, axis=axis)
-    return bool(_close(a, shifted).all() and (~_close(a, e)).mean(axis=axis).min() > 0.5)
 
 
 def _shape(values: np.ndarray) -> str:

@@ -41,4 +41,4 @@ def sliders(draw: Callable[..., Any], **choices: Iterable[Any]) -> Any:
     for control in controls.values():
         control.observe(redraw, "value")
     redraw()
-    return Panel([*controls.values(), picture])
+    return Panel([picture, *controls.values()])  # after Shift + Enter, the bottom is in view
