@@ -55,7 +55,9 @@ def test_a_file_that_has_gone_leaves_nothing_behind(page, tmp_path):
     assert len(page.errors) == 2 and not page.text.strip()
 
 
-@pytest.mark.parametrize("code", ["X = X * 2", "y = 3", "X.iloc[0, 0] = 9", "PREDICTORS.pop()"])
+@pytest.mark.parametrize(
+    "code", ["X = X * 2", "y = 3", "X.iloc[0, 0] = 9", "PREDICTORS.pop()", "data = 1"]
+)
 def test_a_cell_of_the_students_own_cannot_mix_two_analyses(page, code):
     page.set(**IRIS).only().shell.run_cell(code)
     assert "Another cell has changed" in page.run(page.cells("lh.manova")[-1]).errors[0]
@@ -91,3 +93,14 @@ def test_word_refuses_a_notebook_that_is_not_one_whole_run(page):
     refused("earlier data or settings")
     del keep[0]
     refused("Only a copy of")
+
+
+def test_word_refuses_results_from_before_the_file_was_corrected(page, tmp_path):
+    shutil.copy(IRIS["FILE"], "a.csv")
+    page.set(FILE="a.csv").only("Group means").notebook.cells = page.cells("Group means")
+    (tmp_path / "a.csv").write_bytes((tmp_path / "a.csv").read_bytes().replace(b"5.1", b"5.2"))
+    with pytest.raises(lh.DataError, match="'a.csv' was changed"):
+        page.word()
+    assert page.run().word().tables
+    (tmp_path / "a.csv").unlink()
+    assert page.word().tables  # a lecturer may get the notebook without its file

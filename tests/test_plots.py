@@ -189,7 +189,7 @@ def test_the_list_of_phrases_is_what_the_figures_say():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say":
                 said |= {word.value for word in node.args if isinstance(word, ast.Constant)}
-    assert said == set(PHRASES)
+    assert said == {phrase for phrase in PHRASES if not phrase.startswith("{number}")}
 
 
 def test_the_theme_colours_seaborn_and_silences_one_warning(penguins):

@@ -10,7 +10,9 @@ import pytest
 from support import ROOT, made_up, read_notebook, tagged
 from template import CRABS, IRIS, code_cells, page  # noqa: F401 (a fixture)
 
-from lda_helpers.plots.style import PHRASES
+import lda_helpers as lh
+from lda_helpers.checks import errors
+from lda_helpers.plots.style import PHRASES, wording
 from lda_helpers.report.hypotheses import TESTS
 from lda_helpers.report.tables import table_block
 from lda_helpers.report.word.document import HEADING
@@ -146,6 +148,7 @@ def test_the_catalogue_lacks_no_phrase():
     sources = [cell.source for cell in code_cells(notebook)]
     sources += [file.read_text("utf-8") for file in (ROOT / "lda_helpers/report").rglob("*.py")]
     wanted = {phrase for source in sources for phrase in phrases(source)} | {*PHRASES, *TESTS}
+    wanted |= {errors.FEW_ROWS, errors.CONSTANT, errors.COLLINEAR}
     wanted |= {text for test in TESTS.values() for text in test[:2]}
     wanted |= {text for c in tagged(notebook, "guide") for _, text in HEADING.findall(c.source)}
     assert len(wanted) > 130 and wanted - set(INDONESIAN) == set()
@@ -177,3 +180,36 @@ def test_the_catalogue_uses_the_glossarys_terms():
             assert indonesian.lower() in terms, english
             compared += 1
     assert compared > 40
+
+
+def test_no_answer_can_be_typed_where_it_would_be_lost():
+    assert not any(
+        c.metadata.get("editable", True) for c in tagged(read_notebook("your_data"), "guide")
+    )
+
+
+def test_typed_arithmetic_and_line_breaks_stay(page):
+    page.notebook = read_notebook("your_data")
+    typed = "0,5*3,2 + 0,7*(x+1)*-2 = *small*\nH1: a*b, **bold**"
+    tagged(page.notebook, "answer")[-1].source = typed
+    assert page.word().paragraphs[-1].text == "0,5*3,2 + 0,7*(x+1)*-2 = small\nH1: a*b, bold"
+
+
+def test_a_predictor_in_rupiah_is_easy_to_read():
+    words = Wording("id", ["age", "Rp"])
+    assert words.number(-3.53597e-7) == "−3,53597×10⁻⁷"
+    S = pd.DataFrame([[2.1234567, 289824.23], [289824.23, 2e12 / 3]], columns=["age", "Rp"])
+    first, second = table_block(S, words, digits=4)["rows"]
+    assert first[2] == second[1] == "2,8982E+05"
+    X, y = made_up(0, p=2)
+    with wording(INDONESIAN, ","):
+        ax = lh.plots.scatter(1e7 * X, y)
+    ax.figure.canvas.draw()
+    assert any(label.get_text().endswith("0 jt") for label in ax.get_xticklabels())
+
+
+def test_a_part_that_is_not_possible_gives_its_cause(page):
+    X, y = made_up(0, p=2)
+    page.on(X, y.mask(y.index < 2, "tiny"), LANGUAGE="id").only("lh.box_m")
+    page.notebook.cells = page.cells("lh.box_m")
+    assert "amatannya terlalu sedikit" in page.word().paragraphs[-1].text

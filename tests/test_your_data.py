@@ -284,3 +284,7 @@ def test_20000_rows_30_predictors_and_8_groups_fit_on_a_page(page):
 def test_mardias_correction_is_written_out_when_it_is_used(page, n):
     page.on(*made_up(0, n=n)).only("lh.mardia")
     assert ("small-sample correction" in page.text) == (n == 30)
+
+
+def test_the_training_share_is_not_taken_for_the_test_share(page):
+    assert "Did you mean 0.2?" in page.set(**IRIS, TEST=0.8).run(*page.cells()[:4]).errors[0]

@@ -4,18 +4,22 @@ from collections.abc import Iterable
 from itertools import islice
 
 MAX_GROUPS = 50
+# The usual causes, in the few words that a report can give in any language.
+FEW_ROWS = "A group has too few rows."
+CONSTANT = "A predictor is constant within a group."
+COLLINEAR = "The predictors are collinear."
 
 
 class DataError(ValueError):
     """The data cannot give this result. The message names the cause and what to do next."""
 
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause
+
     def _render_traceback_(self) -> list[str]:
         """In a notebook, show just the message. The fault is in the data, not in the code."""
         return [f"DataError: {self}"]
-
-
-class Collinear(DataError):
-    """One predictor follows from others. Stepwise selection can still choose among them."""
 
 
 def listing(items: Iterable[object], most: int = 1000) -> str:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .errors import DataError, listing
+from .errors import COLLINEAR, CONSTANT, DataError, listing
 from .sample import Sample
 
-COLLINEAR = 1e-11  # an eigenvalue of the correlation matrix below this counts as 0
+SINGULAR = 1e-11  # an eigenvalue of the correlation matrix below this counts as 0
 POOLED = "within every group"
 
 
@@ -25,7 +25,7 @@ def invertible(S: pd.DataFrame, where: str = POOLED) -> np.ndarray:
     values = S.to_numpy()
     sd = np.sqrt(with_spread(values.diagonal(), S.columns, where))
     R = values / sd / sd[:, None]
-    if np.linalg.eigvalsh(R)[0] < COLLINEAR:
+    if np.linalg.eigvalsh(R)[0] < SINGULAR:
         raise _why_singular(R, S.columns, where)
     return values
 
@@ -40,7 +40,8 @@ def with_spread(variances: np.ndarray, predictors: pd.Index, where: str = POOLED
     if variances.min() <= 0:
         raise DataError(
             f"Column {listing(predictors[variances <= 0])} is constant {where}, so it has no "
-            "spread there to measure distances by. Leave it out of this calculation."
+            "spread there to measure distances by. Leave it out of this calculation.",
+            CONSTANT,
         )
     return variances
 
@@ -63,14 +64,15 @@ def count_axes(eigenvalues: np.ndarray, B: np.ndarray, W: np.ndarray, sample: Sa
 def _why_singular(R: np.ndarray, predictors: pd.Index, where: str) -> DataError:
     """The eigenvectors with eigenvalue 0 show which columns take part."""
     e, V = np.linalg.eigh(R)
-    if e[0] < -COLLINEAR:
+    if e[0] < -SINGULAR:
         return DataError(
             f"No real data has this covariance matrix of {listing(predictors)} {where}: it is not "
             "positive definite. Check the numbers that you typed, or give more digits."
         )
-    share = np.linalg.norm(V[:, e < 2 * COLLINEAR], axis=1)
+    share = np.linalg.norm(V[:, e < 2 * SINGULAR], axis=1)
     return DataError(
         f"Columns {listing(predictors[share > 1e-6])} are collinear {where}: one of them "
         "can be computed from the others, like a total or a copy in another unit. "
-        "Leave one of them out. If none is computed, look for one extreme row."
+        "Leave one of them out. If none is computed, look for one extreme row.",
+        COLLINEAR,
     )

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .errors import DataError, listing
+from .errors import FEW_ROWS, DataError, listing
 from .inputs import Labels, Table, checked
 from .priors import Costs, Priors, checked_costs, checked_priors
 from .sample import Sample
@@ -78,7 +78,8 @@ def with_group_rows(sample: Sample, least: int, purpose: str) -> Sample:
         fewer = "use fewer predictors, " if least > 3 else ""
         raise DataError(
             f"{purpose} needs at least {least} rows in each group, but {small}. "
-            f"Collect more rows, {fewer}or leave small groups out."
+            f"Collect more rows, {fewer}or leave small groups out.",
+            FEW_ROWS,
         )
     return sample
 
@@ -99,6 +100,8 @@ def _with_rows(sample: Sample, least: int) -> Sample:
     if sample.n < least:
         raise DataError(
             f"Too few rows: {sample.p} predictors and {sample.g} groups need at least {least} "
-            f"rows, and there are {sample.n}. Use fewer predictors or groups, or collect more rows."
+            f"rows, and there are {sample.n}. Use fewer predictors or groups, or collect more "
+            "rows.",
+            FEW_ROWS,
         )
     return sample

@@ -55,7 +55,7 @@ def pairs(X: Table, y: Labels, units: Units = None, colours: Sequence[str] = COL
     """A scatter plot for each pair of up to 8 predictors, with histograms on the diagonal."""
     sample = _at_most(8, checked(X, y))
     p, shown = len(sample.predictors), layers.shown_rows(sample)
-    names = [wrap(with_unit(name, units), 15) for name in sample.predictors]
+    names = [wrap(with_unit(name, units), min(15, 72 // p - 1)) for name in sample.predictors]
     places, note = _jittered(sample.values)
     keys = style.group_keys(sample.groups, colours) + layers.thinning_note(sample, shown) + note
     cells = _corner(p, names, keys)
@@ -69,6 +69,7 @@ def pairs(X: Table, y: Labels, units: Units = None, colours: Sequence[str] = COL
             layers.dots(ax, places[shown][:, [j, i]], sample.codes[shown], dot_size, colours)
         label(ax, x=names[j] * (i == p - 1), y=(names[i] if i else say("count")) * (j == 0))
         ax.yaxis.label.set(rotation=0, ha="right", va="center")
+        ax.xaxis.label.set_size(14 if p < 4 else 12)  # so that neighbours do not touch
         ax.locator_params(nbins=3, steps=[1, 2, 5, 10])
         ax.tick_params(labelbottom=i == p - 1, labelleft=j == 0)
     return axes

@@ -44,6 +44,7 @@ THEME: dict[Any, Any] = {
 
 # Every word that a figure draws by itself.
 PHRASES = (
+    *(f"{{number}}{size}" for size in "kMGT"),  # 20M on an axis
     "count",
     "score",
     "centroid",
@@ -116,18 +117,22 @@ class _Filler(string.Formatter):
 
 
 class _Ticks(ScalarFormatter):
-    """Numbers along an axis, with the decimal mark that held when the figure was made."""
+    """Numbers along an axis, in the wording that held when the figure was made."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.decimal = _DECIMAL.get()
+        self.words, self.decimal = _WORDS.get() or {}, _DECIMAL.get()
 
     def format_ticks(self, values: list[float]) -> list[str]:
         if len(values) and np.ptp(values) > 1e5:  # 20M, and not 2 with a 1e7
-            texts = list(map(EngFormatter(sep="").format_eng, values))
+            texts = [self.shortened(EngFormatter(sep="").format_eng(value)) for value in values]
         else:
             texts = super().format_ticks(values)
         return [text.replace(".", self.decimal) for text in texts]
+
+    def shortened(self, text: str) -> str:
+        """M is a million in English, but a thousand million in Indonesian."""
+        return self.words.get("{number}" + text[-1], text).format(number=text[:-1])
 
     def get_offset(self) -> str:
         return super().get_offset().replace(".", self.decimal)

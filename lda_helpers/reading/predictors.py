@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..checks.errors import Collinear, DataError, listing
+from ..checks.errors import COLLINEAR, DataError, listing
 
 
 def check_counters(numbers: pd.DataFrame, labels: pd.Series, keep: list) -> None:
@@ -38,11 +38,12 @@ def check_collinear(X: pd.DataFrame, keep: list) -> None:
     rounding = slopes**2 @ steps**2 / 12  # Rounding to a step h adds a variance of h^2 / 12.
     if (computed := (vif > 100) & (n / (n - p) / vif <= 2 * rounding + 1e-11)).any():
         name = X.columns[j := np.where(computed, vif, 0).argmax()]
-        raise Collinear(
+        raise DataError(
             f"Columns {listing(X.columns[np.abs(slopes[j]) > 0.03], 20)} are collinear: apart from "
             f"rounding, '{name}' can be computed from the others, like a total, a mean or "
             "the last of some percentages. Remove it from the predictors. To go on with it, for "
-            f"example in stepwise selection, set keep={[*keep, name]} (KEEP in the notebook)."
+            f"example in stepwise selection, set keep={[*keep, name]} (KEEP in the notebook).",
+            COLLINEAR,
         )
 
 

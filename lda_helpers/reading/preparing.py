@@ -43,8 +43,9 @@ def prepare(
             f"A second block stands under an empty row: {where(apart)}. Delete it if it holds "
             "means or other results. If it holds cases, delete the empty rows above them."
         )
-    cases = (words.isna() & ~apart).to_numpy()
-    check_is_group(labels[cases], is_test=like is not None)
+    if (out := words.notna() | apart).any():
+        print(f"Left out {where(out)}: a summary, or numbers under an empty row, and not a case.")
+    check_is_group(labels[cases := ~out.to_numpy()], is_test=like is not None)
     values, labels = read_values(columns[cases]), labels[cases]
     complete = _account(values, labels)
     y = plain_labels(labels[complete], by)
@@ -115,8 +116,6 @@ def _sort_out(table: pd.DataFrame, group: Names, predictors: Names, keep: list) 
     labels = group_labels(by)
     words = summary_words(table, labels.cat.codes.to_numpy(), keep)
     apart = second_blocks(columns.select_dtypes("number"), labels.cat.codes.to_numpy())
-    if (out := (words.notna() | apart) & labels.isna()).any():
-        print(f"Left out {where(out)}: a summary, or numbers under an empty row, and not a case.")
     return by, columns, labels, words, pd.Series(apart, table.index)
 
 

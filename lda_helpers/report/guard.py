@@ -75,19 +75,21 @@ class Guard:
                 update_display(data, display_id=output, metadata=metadata, raw=True)
         self.stamp, self.shown = None, {}
 
-    def begin(self, X: pd.DataFrame, y: pd.Series, *others: pd.DataFrame | pd.Series) -> None:
-        """Start a run on these data, which the notebook will call X and y."""
-        self._state = self._fingerprint(X, y)
+    def begin(self, data: Any) -> None:
+        """Start a run. The notebook will have these as `data`, and their parts as X and y."""
+        self._data, self._state = data, self._fingerprint(data.X, data.y)
+        others = data.X_test, data.y_test, data.new
         self.stamp = digest(self._state + "".join(map(contents, others)))
 
     def check(self) -> None:
         """Refuse to go on unless the settings, X and y are still those of the present run."""
         if self.stamp is None:
             raise DataError(NO_DATA)
-        if self._fingerprint(*map(self.shell.user_ns.get, "Xy")) != self._state:
+        X, y, data = map(self.shell.user_ns.get, ["X", "y", "data"])
+        if data is not self._data or self._fingerprint(X, y) != self._state:
             raise DataError(
-                "Another cell has changed X, y or a setting. Give your own variables other names, "
-                f"and change the data only in transform. Then {RUN_ALL}"
+                "Another cell has changed X, y, data or a setting. Give your own variables other "
+                f"names, and change the data only in transform. Then {RUN_ALL}"
             )
 
     def show(self, block: Block, data: dict[str, Any], **metadata: Any) -> None:

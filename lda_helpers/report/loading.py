@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks.errors import Collinear, DataError, listing
+from ..checks.errors import COLLINEAR, DataError, listing
 from ..checks.priors import checked_costs, priors_and_costs
 from ..reading import file_rows, new_cases, prepare, read_table, ungrouped
 from ..reading.names import as_list
 from ..stats import fit_lda, holdout
 from .choosing import ROW_NUMBERS, matching, numbered, plain
+from .saving import file_digest
 
 
 class Data:
@@ -27,6 +28,7 @@ class Data:
 
     def __init__(self, settings: SimpleNamespace) -> None:
         s = self.settings = settings
+        self.files: dict[str, str] = {}  # a digest of each file that was read
         whole = self._read(s.FILE, s.SHEET)
         left_out = numbered(whole, s.LEAVE_OUT, "LEAVE_OUT")
         table, rows = whole[~left_out], file_rows(whole)
@@ -56,7 +58,9 @@ class Data:
         if not isinstance(file, str | Path):
             raise DataError('Give FILE as a name in quotes, such as "survey.xlsx".')
         s = self.settings
-        return read_table(file, sheet=sheet, decimal=s.DECIMAL, encoding=s.ENCODING)
+        table = read_table(file, sheet=sheet, decimal=s.DECIMAL, encoding=s.ENCODING)
+        self.files[str(file)] = file_digest(Path(file).expanduser())
+        return table
 
     def _prepare(self, table: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
         """Stepwise selection may go on with an exact total, since every other fit refuses it."""
@@ -64,8 +68,8 @@ class Data:
         prepared = partial(prepare, table, s.GROUP, s.PREDICTORS, keep_case=s.KEEP_CASE)
         try:
             return prepared(keep=s.KEEP)
-        except Collinear:
-            if s.STEPWISE:
+        except DataError as refusal:
+            if s.STEPWISE and refusal.cause == COLLINEAR:
                 with redirect_stdout(None):
                     X, y = prepared(keep=as_list(s.KEEP) + as_list(s.PREDICTORS))
                 try:
@@ -79,6 +83,11 @@ class Data:
         test = self.settings.TEST
         if test is None:
             return pd.Series(False, y.index)
+        if isinstance(test, float) and 0.5 < test < 1:
+            raise DataError(
+                "TEST is the share that tests the rule, not the share that builds it. Did you mean "
+                f'{1 - test:.2g}? To test on more than half, name the rows, as in TEST = "2-41".'
+            )
         if isinstance(test, float) and 0 < test < 1:
             return holdout(y, test, self.settings.SEED)
         if isinstance(test, int | float) or str(test).lstrip("(").startswith("0,"):

@@ -38,7 +38,8 @@ class Report:
 
         if get_ipython() is None:
             raise DataError("A Report needs a notebook. Open your_data.ipynb in JupyterLab.")
-        self._guard, self._part = Guard(get_ipython()), "Normality"
+        self._guard = Guard(get_ipython())
+        self._untested: list[tuple[object, DataError]] = []  # the groups that a test left out
 
     def read_data(self) -> Study:
         """Read the file as the settings ask, and start the report with an account of them."""
@@ -49,7 +50,7 @@ class Report:
         words = self._words = Wording(
             settings.LANGUAGE, [*study.X, study.y.name, *study.y.unique()]
         )
-        self._guard.begin(study.X, study.y, study.X_test, study.y_test, study.new)
+        self._guard.begin(study)
         author = {"Name": settings.NAME, "Student ID": settings.STUDENT_ID}
         self._show(
             kind="title",
@@ -57,6 +58,7 @@ class Report:
             lines=[f"{words.say(label)}: {text}" for label, text in author.items() if text],
             author=str(settings.NAME or ""),
             language=settings.LANGUAGE,
+            files=study.files,
             cells=sorted(set(self._guard.cells.values())),
         )
         self._show(kind="aside", text=notes.getvalue().strip())
@@ -67,11 +69,13 @@ class Report:
     def part(self, name: str) -> Iterator[None]:
         """One part of the report. If the data rule it out, it says why, and the rest goes on."""
         self._guard.check()
-        self._part = name
+        self._untested = []
         try:
             yield
         except DataError as error:
-            self._skip(name, str(error))
+            self._skip(name, error)
+        for group, reason in self._untested:
+            self._skip("{part} ({group})", reason, part=name, group=group)
 
     @contextmanager
     def figure(self, caption: str) -> Iterator[None]:
@@ -118,18 +122,21 @@ class Report:
         self._show(kind="text", label=words.say("Decision"), text=decision)
 
     def by_group(self, test: Callable[..., pd.DataFrame]) -> pd.DataFrame:
-        """A test of normality in each group, then over all rows. A tiny group blocks no other."""
+        """A test of normality in each group, then over all rows. A tiny group blocks no other.
+
+        Call it inside a `part`, which names at its end the groups that could not be tested.
+        """
         self._guard.check()
         X, y, results, reasons = self._study.X, self._study.y, [], []
         for name, rows in [*X.groupby(y, observed=True), ("all groups together", X)]:
             try:
                 results.append(test(rows).rename({ALL_ROWS: name}, level=0))
             except DataError as error:
-                reasons.append((name, str(error).replace(listing([ALL_ROWS]), listing([name]))))
+                message = str(error).replace(listing([ALL_ROWS]), listing([name]))
+                reasons.append((name, DataError(message, error.cause)))
         if not results:
-            raise DataError(reasons[0][1])
-        for name, reason in reasons:
-            self._skip("{part} ({group})", reason, part=self._part, group=name)
+            raise reasons[0][1]
+        self._untested += reasons
         table = pd.concat(results)
         return table.rename_axis(["group", *table.index.names[1:]])
 
@@ -189,13 +196,12 @@ class Report:
             block = table_block(table, self._words, digits)
             self._show(**block, caption=caption, appendix=appendix)
 
-    def _skip(self, name: str, reason: str, **values: object) -> None:
-        """The notebook gives the reason and the advice, in English. The report only says what."""
-        text = self._words.say(
-            "Not possible with these data: {part}.", part=self._say(name, values)
-        )
-        reason = f"Skipped: {Wording('en').say(name, **values)}. {reason}"
-        self._show(kind="skipped", text=text, reason=reason)
+    def _skip(self, name: str, error: DataError, **values: object) -> None:
+        """The notebook gives the whole message, in English. The report gives only its cause."""
+        say = self._words.say
+        text = say("Not possible with these data: {part}.", part=self._say(name, values))
+        reason = f"Skipped: {Wording('en').say(name, **values)}. {error}"
+        self._show(kind="skipped", text=f"{text} {say(error.cause)}".strip(), reason=reason)
 
     def _show(self, **block: Any) -> None:
         self._guard.show(block, forms(block))

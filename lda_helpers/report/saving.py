@@ -1,5 +1,6 @@
 """What the workbook and the Word file share."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from itertools import count
@@ -15,3 +16,8 @@ def numbered_paths(path: Path) -> Iterator[Path]:
 def printable(text: str) -> str:
     """Office files cannot hold control characters."""
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
+
+
+def file_digest(path: Path) -> str:
+    """Text that changes whenever the file does."""
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]

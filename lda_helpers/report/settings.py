@@ -20,6 +20,7 @@ def read_settings(namespace: Mapping[str, Any]) -> SimpleNamespace:
         cell = "cell with transform" if missing == ["transform"] else "settings cell"
         raise DataError(
             f"The {cell} has an error, was not run, or has lost the line for {missing[0]}. "
+            "Names need quotes, and None, True and False need their capital letter. "
             "Correct it, then choose Run > Run All Cells."
         )
     settings = SimpleNamespace(**{name: namespace[name] for name in NAMES})

@@ -65,7 +65,7 @@ class Study(Data):
         else:
             fair = leave_one_out(*rule[:2], "lda", *rule[2:])
             table = verdicts(fair.predicted, fair.posterior, self.costs)
-        return pd.concat([self.actual.rename("actual"), table], axis=1)
+        return pd.concat([self.actual.astype(object).rename("actual"), table], axis=1)
 
     def every_case(self) -> dict[str, pd.DataFrame]:
         """For each set of rows: the scores on the axes, what LDA says, and QDA's group."""

@@ -27,7 +27,7 @@ def table_block(
             close = (column.round(4) == alpha).any()  # 0.04996 must not look like 0.05
             cells.append([_p_value(p, ".6f" if close else ".4f", words) for p in column])
         else:
-            whole = column.dtype.kind != "f" or name in COUNTS and not (column % 1).any()
+            whole = column.dtype.kind != "f" or (own or name in COUNTS) and not (column % 1).any()
             form = ".0f" if whole else shared or _form(column.to_numpy(float), digits)
             cells.append(["–" if pd.isna(x) else words.number(x, form) for x in column])
     names = [" ".join(map(words.label, n if isinstance(n, tuple) else [n])) for n in shown.columns]
@@ -64,6 +64,8 @@ def _shared_form(values: np.ndarray, digits: int) -> str | None:
         if np.allclose(values, values.round(decimals), rtol=1e-12, atol=0, equal_nan=True):
             return f".{decimals}f"
     form = _form(values, digits)
+    if form == ".4E" and digits >= 4:  # a matrix with one predictor in rupiah, say
+        return form
     return form if form in (".4f", ".5f", ".6f") and np.nanmax(np.abs(values)) < 1000 else None
 
 

@@ -1,11 +1,13 @@
 """The report's own words and decimal mark, in English or Indonesian."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
 LANGUAGES = {"en": ".", "id": ","}  # with the decimal mark of each
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SYMBOLS = {  # how a report prints the helper's column names
     "chi2": "χ²",
     "D2": "D²",
@@ -43,4 +45,5 @@ class Wording:
 
     def number(self, value: float, form: str = ".6g") -> str:
         text = format(value, "z" + form).replace("inf", "∞")
+        text = re.sub(r"e(.\d+)", lambda e: "×10" + str(int(e[1])).translate(RAISED), text)
         return text.replace(".", self.decimal).replace("-", "−")

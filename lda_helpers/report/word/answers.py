@@ -14,9 +14,20 @@ from .maths import equation
 from .styles import TEXT_WIDTH, xml
 from .tables import tables
 
-parse: Any = mistune.create_markdown(renderer=None, plugins=["math", "table", "strikethrough"])
 EMPHASIS = {"strong": "bold", "emphasis": "italic", "strikethrough": "strike"}
 TALLEST = TEXT_WIDTH * 1.3
+
+
+def _times(inline: Any, match: Any, state: Any) -> int:
+    state.append_token({"type": "times", "raw": "*"})
+    return match.end()
+
+
+parse: Any = mistune.create_markdown(
+    renderer=None, hard_wrap=True, plugins=["math", "table", "strikethrough"]
+)
+# In 0.5*3 + 0.7*x, the stars multiply. Markdown would drop them and slant what lies between.
+parse.inline.register("times", r"(?<=[\w)])\*(?=[\w(-])", _times, before="emphasis")
 
 
 def add_picture(paragraph: Any, data: str, scale: float = 1) -> Any:

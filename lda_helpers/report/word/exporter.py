@@ -10,7 +10,7 @@ from nbconvert.exporters import Exporter
 from ...checks.errors import DataError
 from ..guard import digest
 from ..page import KEY
-from ..saving import numbered_paths
+from ..saving import file_digest, numbered_paths
 
 AGAIN = "Choose Run > Run All Cells, wait until it ends, save, and export again."
 
@@ -26,6 +26,7 @@ class WordExporter(Exporter):
         on_command_line = "unique_key" in resources
         try:
             title = _title_of_whole(nb)
+            _check_files(title["files"], Path(resources.get("metadata", {}).get("path") or ""))
         except DataError as error:
             if on_command_line:  # the reason alone, with no traceback
                 raise SystemExit(f"No Word file was made. {error}") from None
@@ -62,3 +63,11 @@ def _title_of_whole(notebook: Any) -> dict[str, Any]:
     if not set(titles[0]["cells"]) <= {digest(cell.source) for cell in code}:
         raise DataError(f"The settings were edited after the last run. {AGAIN}")
     return titles[0]
+
+
+def _check_files(digests: dict[str, str], folder: Path) -> None:
+    """A data file need not travel with its notebook. But if it is here, it must be the same."""
+    for name, digest_then in digests.items():
+        path = folder / Path(name).expanduser()
+        if path.is_file() and file_digest(path) != digest_then:
+            raise DataError(f"The file '{path.name}' was changed after the last run. {AGAIN}")
