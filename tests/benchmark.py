@@ -26,6 +26,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from support import LESSONS, execute, made_up, read_notebook, tagged
 
 import lda_helpers as lh
+from lda_helpers.report.word.exporter import WordExporter
 
 SHAPES = [(300, 4, 3), (10_000, 4, 3), (17_000, 9, 4), (1_000_000, 6, 5)]
 PEERS = {
@@ -136,7 +137,8 @@ def report(folder, n, p, g):
     yield "Run a report", seconds(lambda: execute(notebook, folder), runs=2)
     nbformat.write(notebook, folder / "a.ipynb")
     export = partial(run, sys.executable, "-m", "nbconvert", "--to", "word", folder / "a.ipynb")
-    yield "Export it to Word", seconds(export, runs=2)
+    yield "Export it as the menu does", seconds(lambda: WordExporter().from_notebook_node(notebook))
+    yield "Export it by command", seconds(export, runs=2)
 
 
 def class_graded(folder):

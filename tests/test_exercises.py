@@ -127,7 +127,8 @@ def test_no_cell_holds_a_key_and_each_links_to_its_own(lesson):
 
 
 @pytest.mark.parametrize(
-    "lesson, results", [("01_crabs", ["56% to", "near the peak."]), ("02_penguins", ["95 errors"])]
+    "lesson, results",
+    [("01_crabs", ["56% to", "we are near the peak"]), ("02_penguins", ["95 errors"])],
 )
 def test_the_result_of_a_prediction_is_folded(lesson, results):
     sources = [cell.source for cell in read_notebook(lesson).cells]
