@@ -41,7 +41,8 @@ JUPYTER_SETTINGS = {
             "defaultViewers": {"markdown": "Markdown Preview"}
         }
     },
-    # The welcome below stays on the screen.
+    # The welcome below stays on the screen. nbgrader warns if it finds no file of settings.
+    "etc/jupyter/nbgrader_config.py": {},
     "etc/jupyter/jupyter_server_config.json": {
         "ServerApp": {"log_level": "ERROR"},
         "LabApp": {"log_level": "ERROR"},
