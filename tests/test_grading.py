@@ -6,6 +6,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import datetime
 from pathlib import Path
@@ -370,3 +373,22 @@ def test_a_round_from_the_first_format_gives_the_same_totals(tmp_path):
     save(rows, folder)
     with pytest.raises(Stop, match=r"row 2 \(00123, q5\)"):
         grade(folder, "hw1")
+
+
+def test_kernels_start_one_at_a_time_and_run_side_by_side(tmp_path, monkeypatch):
+    """Two that start together can pick the same port, and then a student gets no mark."""
+    starting, seen, both = [], [], threading.Barrier(2, timeout=10)
+
+    def execute(kernel, **options):
+        starting.append(kernel)
+        time.sleep(0.05)
+        seen.append(len(starting))
+        starting.remove(kernel)
+        kernel.on_notebook_start()
+        both.wait()
+
+    monkeypatch.setattr("grading.running.Execute.execute", execute)
+    runner = Runner(tmp_path, tmp_path, 30)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(runner.run, [["1"], ["2"]], "ab"))
+    assert seen == [1, 1]

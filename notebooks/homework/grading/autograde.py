@@ -64,7 +64,8 @@ def _reason(question: str, run: Run, assignment: Assignment) -> str:
         return NO_ANSWER.replace(".", " in the answer cell.")
     for error in filter(None, (_error(run[cell]) for cell in answers)):
         detail = re.sub(r"\(\d+\.py, ", "(", error.evalue[:200])  # the kernel's name for the cell
-        return f"Your cell stopped with {error.ename[:40]} when we ran it from the top.\n{detail}"
+        name = error.ename[:40].replace("_IncompleteInputError", "SyntaxError")  # from Python 3.13
+        return f"Your cell stopped with {name} when we ran it from the top.\n{detail}"
     if failure and failure.ename == "NameError":
         return "A name that the question asks for does not exist. Keep the names that we give."
     return mistake or "Your answer did not pass our test."

@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import tempfile
-from contextlib import suppress
+import threading
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import nbformat
@@ -22,6 +23,7 @@ class Runner:
     def __init__(self, tests: Path, store: Path, timeout: int) -> None:
         self.tests, self.store, self.timeout = tests, store, timeout
         self._stopped = False
+        self._starting = threading.Lock()  # two kernels that start together can pick one port
         self._tests = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(tests.glob("*.py")))))
 
     def stop(self) -> None:
@@ -60,7 +62,12 @@ class Runner:
         settings = {"HOMEWORK_STUDENT_ID": student_id, "PYTHONPATH": paths}
         settings["OPENBLAS_NUM_THREADS"] = "1"  # other notebooks run beside this one
         try:
-            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            with (
+                tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+                ExitStack() as turn,
+            ):
+                turn.enter_context(self._starting)
+                kernel.on_notebook_start = lambda **_: turn.close()
                 kernel.execute(cwd=scratch, env=os.environ | settings)
         except CellTimeoutError as error:
             reason = f"A cell ran for more than {self.timeout} seconds. Look for an endless loop."
