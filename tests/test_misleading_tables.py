@@ -186,3 +186,9 @@ def test_a_group_that_is_only_in_its_first_row(saved):
     with pytest.raises(DataError, match="'g' is empty in rows 3, 4, 6, 7, 9"):
         prepare(table, "g", PREDICTORS)
     assert file_rows(table).tolist() == list(range(2, 10))
+
+
+def test_a_label_in_wide_letters_is_no_new_level():
+    coats = ["\uff50lain", *["plain", "striped"] * 11, "plain"]
+    with pytest.raises(DataError, match="labels in 'coat' differ only"):
+        prepare(cases().assign(coat=coats), "g", ["x", "coat"])

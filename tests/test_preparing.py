@@ -229,7 +229,7 @@ def test_text_predictors_are_coded_as_in_r(loans, capsys):
         "Job=Part": [0, 1, 0, 0, 1, 0],
         "debt": [3.5, 1, 4.5, 1.5, 9, 2.5],
     }
-    assert "'Job' is text: a 0/1 column for each value but 'full'" in capsys.readouterr().out
+    assert "'Job' is text: 'full', 'none', 'Part'. Each but the first" in capsys.readouterr().out
     loans["Job"] = pd.Categorical(loans["Job"], ["unused", "none", "Part", "full"])
     assert list(prepare(loans, "g", "Job")[0]) == ["Job=Part", "Job=full"]
 

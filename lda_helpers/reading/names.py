@@ -14,7 +14,7 @@ def tidy_name(text: object) -> str:
 
 
 def folded(text: object) -> str:
-    return tidy_name(text).casefold()
+    return unicodedata.normalize("NFKC", tidy_name(text)).casefold()
 
 
 def as_list(names: Any) -> list[Any]:

@@ -61,7 +61,8 @@ def prepare(
         check_spelling(labels, keep_case, keep)
         for name, column in values[complete].select_dtypes("category").items():
             check_spelling(column, keep_case, keep)
-            print(f"'{name}' is text: a 0/1 column for each value but '{levels[folded(name)][0]}'.")
+            found = listing(levels[folded(name)])
+            print(f"'{name}' is text: {found}. Each but the first gets a 0/1 column.")
         check_counters(values.select_dtypes(float), labels, keep)
         check_collinear(X, keep)
         for label in y.value_counts().loc[lambda size: size == 1].index:

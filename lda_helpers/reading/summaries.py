@@ -54,8 +54,7 @@ def second_blocks(numbers: pd.DataFrame, group: np.ndarray) -> np.ndarray:
             starts_again = in_order and not set(block) <= {seen[-1], -1}
             own, first = numbers.iloc[order[above[seen == block[0]]]], numbers.iloc[order[start]]
             near = [abs(first - s) <= 0.06 * own.std() for s in (own.mean(), own.sum(), own.std())]
-            sums_up = (
-                len(first) and np.all(near, axis=1).any() and len(block) <= 3 * len(set(block))
-            )
+            is_short = len(block) <= 3 * len(set(block))
+            sums_up = is_short and len(first) and np.all(near, axis=1).any()
             apart[start:stop] = set(block) == {-1} or starts_again or sums_up
     return apart[order.argsort()]
