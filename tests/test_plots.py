@@ -244,3 +244,11 @@ def test_ratings_are_spread_but_stay_nearest_to_their_own_value():
     dots = drawn(lh.plots.pairs(X, y)[1, 0], "points")[0]
     assert len(set(dots[:, 0])) == len(dots)
     assert_allclose(np.c_[dots[:, 0].round(), dots[:, 1]], X[y == "g0"])
+
+
+def test_names_on_a_crowded_map_do_not_overlap():
+    X, y = made_up(1, n=400, p=2, g=8)
+    ax = lh.plots.territories(lh.fit_fisher(X, "Province " + y))
+    ax.figure.canvas.draw()
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert len(boxes) > 2 and all(box.count_overlaps(boxes) == 1 for box in boxes)

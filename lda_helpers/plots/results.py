@@ -194,6 +194,10 @@ def _name(ax: Axes, name: object, place: np.ndarray) -> None:
         return
     text = ax.annotate(str(name), (place[0], place[1]), (0, 12), textcoords="offset points")
     text.set(ha="center", weight="bold", path_effects=HALO, zorder=5, **TEXT)
+    ax.apply_aspect()
+    *others, own = (other.get_window_extent().padded(4) for other in ax.texts)
+    if own.count_overlaps(others):  # then the legend names it
+        text.remove()
 
 
 def _ellipse(ax: Axes, scores: np.ndarray, shade: str) -> None:
