@@ -55,9 +55,14 @@ def visit(lab):
     assert not outside
 
 
+def choose(page, menu, *items):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    for item in items:
+        page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
 def run_all(visit, name):
     page = visit(f"lab/workspaces/{name}/tree/notebooks/{name}.ipynb")
     page.get_by_text("| Idle").wait_for()
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_text("Run All Cells", exact=True).click()
+    choose(page, "Run", "Run All Cells")
     return page

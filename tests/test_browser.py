@@ -7,7 +7,7 @@ import json
 
 import nbformat
 import pytest
-from jupyter_lab import run_all
+from jupyter_lab import choose, run_all
 from support import read_notebook, tagged
 
 pytestmark = pytest.mark.browser
@@ -22,11 +22,6 @@ CUT_OFF = """slide => [...slide.querySelectorAll('.jp-Cell, .jp-Cell *')].filter
         && part.scrollWidth > part.clientWidth + 3;
     return scrolls || box.top < 0 || box.bottom > 720 || box.right > 1281;
 }).map(part => part.textContent.slice(0, 40))"""
-
-
-def menu(page, title, item):
-    page.get_by_role("menuitem", name=title, exact=True).click()
-    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
 
 
 def move_sliders(page, readings, folder):
@@ -81,7 +76,7 @@ def test_a_lecturer_runs_a_lesson_and_presents_it(name, readings, visit, tmp_pat
     assert not page.locator(ERROR).count()
     move_sliders(page, readings, tmp_path)
     with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
-        menu(page, "File", "Save Notebook")
+        choose(page, "File", "Save Notebook")
     go_through_slides(visit(f"rise/notebooks/{name}.ipynb"), name, tmp_path)
 
 
@@ -113,13 +108,13 @@ def test_a_student_answers_and_comes_back_the_next_day(lab, visit, tmp_path):
     answer("answer = b", "NameError")
     answer("h = 6 + 0 * h; answer = [[2, -0.5], h]", "Correct")
 
-    menu(page, "Kernel", "Restart Kernel…")
+    choose(page, "Kernel", "Restart Kernel…")
     page.get_by_role("button", name="Confirm Kernel Restart").click()
     page.get_by_text("| Idle").wait_for()
     answer("answer = [2, -0.5, 6 + 0 * h]", "not found")
     assert "0.5" not in output.inner_text()
     assert "Run All Above Selected Cell" in page.locator(".jp-MarkdownCell").last.inner_text()
-    menu(page, "Run", "Run All Above Selected Cell")
+    choose(page, "Run", "Run All Above Selected Cell")
     answer("answer = [2, -0.5, 6 + 0 * h]", "Correct")
 
 

@@ -3,15 +3,10 @@
 import docx
 import nbformat
 import pytest
+from jupyter_lab import choose
 from template import code_cells, with_settings
 
 pytestmark = pytest.mark.browser
-
-
-def choose(page, menu, *items):
-    page.get_by_role("menuitem", name=menu, exact=True).click()
-    for item in items:
-        page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
 
 def type_file(page, text):

@@ -66,13 +66,13 @@ def checked_costs(costs: Costs, groups: pd.Index) -> pd.DataFrame | None:
 
 def _costs_table(costs: Mapping[Any, Mapping[Any, float]], groups: pd.Index) -> pd.DataFrame:
     """A right answer costs 0 unless the costs say otherwise."""
-    if set(matched(costs, groups)) != set(groups):
+    true_groups = matched(costs, groups)
+    if set(true_groups) != set(groups):
         example = {true: {other: 1 for other in groups if other != true} for true in groups}
         raise DataError(
             f"The costs start from {listing(costs)}, but the groups are {listing(groups)}. "
             f"Give a cost for every mistake of every true group, as in {example}."
         )
-    true_groups = matched(costs, groups)
     rows = [
         {true: 0} | dict(zip(matched(row, groups), row.values(), strict=True))
         for true, row in zip(true_groups, costs.values(), strict=True)

@@ -47,7 +47,11 @@ def with_spread(variances: np.ndarray, predictors: pd.Index, where: str = POOLED
 
 
 def count_axes(eigenvalues: np.ndarray, B: np.ndarray, W: np.ndarray, sample: Sample) -> int:
-    """How many eigenvalues of W^-1 B are more than rounding error? There must be one."""
+    """How many eigenvalues of W^-1 B are more than rounding error? There must be one.
+
+    A float has about 16 digits. The solver's error grows with the gaps between the groups, and the
+    error in the means with their distance from 0. Correlated predictors inflate both.
+    """
     sd = np.sqrt(W.diagonal())
     inflation = np.linalg.inv(W / sd / sd[:, None]).diagonal()
     in_solving = 1e-15 * inflation @ (B.diagonal() / W.diagonal())

@@ -123,8 +123,8 @@ def qq(X: Table, y: Labels = None) -> np.ndarray:
     It draws the sorted squared distances of `lh.mahalanobis` against the quantiles of
     chi-square with p df, at the probabilities (i - 1/2) / n_k. Without `y`, all rows are one group.
     """
-    sample, D2 = checked(X, y, optional_y=True), mahalanobis(X, y)["D2"].to_numpy()
-    g = len(sample.groups)
+    sample = checked(X, y, optional_y=True)
+    g, D2 = sample.g, mahalanobis(sample)["D2"].to_numpy()
     axes = style.grid(g, 2 if g == 4 else min(g, 3), 3.3, sharey=True)
     for k, (ax, group) in enumerate(zip(axes, sample.groups, strict=True)):
         distances = np.sort(D2[sample.rows(k)])

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from ..checks.errors import DataError, listing
 from ..checks.inputs import Labels, Sample, Table, checked
-from ..stats import confusion, fit_fisher, fit_lda, pooled_covariance
+from ..stats import confusion, fit_fisher, fit_lda
 from . import layers, style
 from .results import mistakes
 from .style import Keys, Units, label, legend, say, with_unit
@@ -35,8 +35,8 @@ def turning(X: Table, y: Labels, angle: float, units: Units = None) -> np.ndarra
     ratio = (distance between the two mean scores)^2 / pooled variance of the scores.
     """
     sample = _two_groups(X, y)
-    means = fit_lda(X, y).means.to_numpy()  # the fit refuses a direction with no spread
-    S = pooled_covariance(X, y).to_numpy()
+    lda = fit_lda(sample)  # the fit refuses a direction with no spread
+    means, S = lda.means.to_numpy(), lda.covariance.to_numpy()
     angles = np.append(np.linspace(0, 180, 721), angle % 180 if angle != 180 else 180)
     directions = np.c_[np.cos(np.radians(angles)), np.sin(np.radians(angles))]
     gaps = directions @ (means[0] - means[1])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..stats import QDA
+from ..stats.primitives import inverse, log_det
 from .wording import Wording
 
 
@@ -36,9 +37,8 @@ def quadratic_terms(qda: QDA) -> tuple[pd.DataFrame, pd.Series]:
     terms = names + [f"{names[i]}²" if i == j else f"{names[i]} × {names[j]}" for i, j in pairs]
     coefficients, constants = {}, {}
     for group, S_k in qda.covariances.items():
-        m, inverse = qda.means.loc[group].to_numpy(), np.linalg.inv(S_k)
-        products = [-inverse[i, j] / (2 if i == j else 1) for i, j in pairs]
-        coefficients[group] = [*(inverse @ m), *products]
-        log_det = np.linalg.slogdet(S_k)[1]
-        constants[group] = -(m @ inverse @ m + log_det) / 2 + np.log(qda.priors.loc[group])
+        m, S_inv = qda.means.loc[group].to_numpy(), inverse(S_k)
+        products = [-S_inv[i, j] / (2 if i == j else 1) for i, j in pairs]
+        coefficients[group] = [*(S_inv @ m), *products]
+        constants[group] = -(m @ S_inv @ m + log_det(S_k)) / 2 + np.log(qda.priors.loc[group])
     return pd.DataFrame(coefficients, terms), pd.Series(constants)

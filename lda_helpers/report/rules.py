@@ -11,6 +11,8 @@ from scipy.sparse.csgraph import connected_components
 
 from ..checks.inputs import Table, checked, checked_cases
 from ..checks.priors import Costs, Priors, checked_costs, checked_priors
+from ..checks.rank import SINGULAR
+from ..checks.sample import ROUNDING
 from ..stats import LDA, fit_lda, stepwise
 from ..stats.bayes import decide, posteriors
 
@@ -47,9 +49,9 @@ def fit_logistic(
     groups, codes, counts = sample.groups, sample.codes, sample.counts
     # Uncorrelated columns of one size give the same probabilities, and the search is quicker.
     centre, spread = sample.values.mean(axis=0), sample.values.std(axis=0)
-    spread[spread <= 1e-13 * np.abs(centre)] = np.inf  # a constant column gets no weight
+    spread[spread <= ROUNDING * np.abs(centre)] = np.inf  # a constant column gets no weight
     sizes, directions = np.linalg.eigh(np.atleast_2d(np.cov(((sample.values - centre) / spread).T)))
-    A = directions / np.sqrt(np.where(sizes > 1e-11, sizes, np.inf)) / spread[:, None]
+    A = directions / np.sqrt(np.where(sizes > SINGULAR, sizes, np.inf)) / spread[:, None]
     model = LogisticRegression(C=np.inf, tol=1e-8, max_iter=300)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # with separated groups, the search can never settle
@@ -98,7 +100,8 @@ def fit_stepwise(
     X: pd.DataFrame, y: pd.Series, priors: Priors = None, costs: Costs = None
 ) -> Stepwise:
     """Run `stepwise`, then `fit_lda` on the predictors that remain."""
-    sample, steps = checked(X, y), stepwise(X, y)
+    sample = checked(X, y)
+    steps = stepwise(sample, None)
     last_action = dict(zip(steps["predictor"], steps["action"], strict=True))
     chosen = [name for name in X if last_action.get(name) == "enter"]
     shares = checked_priors(priors, sample.groups, sample.counts)
